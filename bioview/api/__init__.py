@@ -1,0 +1,1 @@
+"""The public jobs, from paths to results."""

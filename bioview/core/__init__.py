@@ -1,0 +1,1 @@
+"""The body, frames, recordings and results that every other layer shares."""

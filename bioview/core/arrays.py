@@ -1,0 +1,12 @@
+"""Names for the kinds of array that pass between layers."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+Picture = NDArray[np.uint8]
+"""Height x width x 3 in OpenCV's BGR order, unmirrored."""

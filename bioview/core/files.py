@@ -1,0 +1,54 @@
+"""Where bioview's own files are, and how an output file is written."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+from bioview.core.errors import BioviewError
+
+
+def bundled(relative: str) -> Path:
+    """A shipped file, by its path in the checkout, such as ``resources/starter.bvmodel``."""
+    package = Path(__file__).parents[1]
+    in_wheel = package / "bundled"
+    return (in_wheel if in_wheel.is_dir() else package.parent) / relative
+
+
+def cache_folder() -> Path:
+    """For what can be fetched or computed again."""
+    return Path(os.environ.get("BIOVIEW_CACHE") or platformdirs.user_cache_dir("bioview"))
+
+
+def home_folder() -> Path:
+    """For what the user made: taught takes, labels and settings."""
+    return Path(os.environ.get("BIOVIEW_HOME") or platformdirs.user_data_dir("bioview"))
+
+
+def check_output(path: Path, force: bool) -> None:
+    """Refuse an output path, so that it fails before the work and not after it."""
+    if path.is_dir():
+        raise BioviewError(f"{path} is a folder. Give the name of a file to write.")
+    if path.exists() and not force:
+        raise BioviewError(f"{path} already exists. Choose another name, or add --force.")
+    if not path.parent.is_dir():
+        raise BioviewError(f"{path} cannot be written: its folder does not exist. Create it first.")
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[Path]:
+    """Yield a temporary path that replaces `path` only once it has been written in full."""
+    partial = path.with_name(f".{path.stem}.{os.getpid()}.partial{path.suffix}")
+    try:
+        yield partial
+        partial.replace(path)
+    except OSError as error:
+        raise BioviewError(
+            f"{path} could not be written: {error.strerror or error}. "
+            "Free some space, or choose another folder."
+        ) from error
+    finally:
+        if partial.exists():
+            partial.unlink()

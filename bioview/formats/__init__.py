@@ -1,0 +1,1 @@
+"""Files: recordings, models, labels and data sets."""

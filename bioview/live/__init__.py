@@ -1,0 +1,1 @@
+"""The ring buffer, the threads around it, and outputs to other programs."""

@@ -1,0 +1,1 @@
+"""Models: training, fuzzy fusion, events and evaluation."""

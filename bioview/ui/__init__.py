@@ -1,0 +1,1 @@
+"""The window and its views. No other layer imports Qt."""

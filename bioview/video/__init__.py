@@ -1,0 +1,1 @@
+"""Pose, and the form and motion pathways (Yousefi and Loo)."""
