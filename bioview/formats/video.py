@@ -1,0 +1,165 @@
+"""Video files, through OpenCV's FFmpeg. Frame times are read at once, and pictures on demand."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from bioview.core.arrays import Floats, Picture
+from bioview.core.errors import BioviewError
+from bioview.core.recording import Recording
+from bioview.video.pictures import resized, shrunk
+
+SUFFIXES = (
+    *(".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".wmv", ".flv"),
+    *(".ogv", ".3gp", ".mts", ".m2ts", ".ts", ".gif"),
+)
+MOST_FRAMES = 500_000
+MOST_PIXELS = 8192 * 4320
+
+_CHECKED_PIXELS = 1e9
+"""A file with fewer pixels than this in all its frames is decoded whole, to find any damage."""
+_TICK_S = 1e-4
+_USUAL_RATE_HZ = 25.0
+_CONVERT = "Check that it plays, or convert it to H.264 MP4."
+
+# FFmpeg would print a line for each damaged block, beside the one message that users get.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+
+
+def read_video(path: Path) -> Recording:
+    """The video upright and scaled down, with its own frame times. Damage ends it, with a note."""
+    with _opened(path) as capture:
+        rate_hz = capture.get(cv2.CAP_PROP_FPS)
+        rate_hz = rate_hz if 0 < rate_hz < 10_000 else _USUAL_RATE_HZ
+        declared_s = capture.get(cv2.CAP_PROP_FRAME_COUNT) / rate_hz
+        stamps_s = _frame_stamps(path, capture)
+    stamped = bool(np.all(np.diff(stamps_s) > 2 * _TICK_S))
+    if not stamped:
+        stamps_s = np.arange(len(stamps_s)) / rate_hz
+    return Recording(
+        stamps_s - stamps_s[0],
+        pictures=_Pictures(path.absolute(), stamps_s, None if stamped else rate_hz),
+        path=path,
+        notes=_damage(path, stamps_s[-1] + 1 / rate_hz, declared_s, rate_hz),
+    )
+
+
+@contextmanager
+def _opened(path: Path, *settings: int) -> Iterator[cv2.VideoCapture]:
+    if not path.is_file():
+        raise BioviewError(f"{path} does not exist. Check its name and folder.")
+    if not path.stat().st_size:
+        raise BioviewError(f"{path} is empty. Record or copy it again.")
+    # FFmpeg would take a relative name with a colon in it for a protocol.
+    capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG, settings)
+    try:
+        if not capture.isOpened():
+            raise BioviewError(
+                f"{path} cannot be decoded: it is not a video, or was cut short before its index "
+                f"was written. {_CONVERT}"
+            )
+        capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+        yield capture
+    finally:
+        capture.release()
+
+
+def _frame_stamps(path: Path, capture: cv2.VideoCapture) -> Floats:
+    """Headers miscount frames, so they are counted; in a long file, without decoding them."""
+    pixels = capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
+    if pixels > MOST_PIXELS:
+        raise BioviewError(f"{path} is larger than 8K, which is the limit. Scale it down.")
+    with _opened(path, cv2.CAP_PROP_FORMAT, -1) as packets:
+        stamps_s = np.sort(_stamps(path, packets))
+    if len(stamps_s) * pixels < _CHECKED_PIXELS:
+        stamps_s = _stamps(path, capture)
+    elif capture.grab():
+        # A file trimmed without encoding it again keeps hidden packets before its first picture.
+        stamps_s = stamps_s[stamps_s > capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 - _TICK_S]
+    else:
+        stamps_s = stamps_s[:0]
+    if not len(stamps_s):
+        raise BioviewError(f"{path} has no picture that can be decoded. {_CONVERT}")
+    return stamps_s
+
+
+def _stamps(path: Path, capture: cv2.VideoCapture) -> Floats:
+    stamps_ms = []
+    while capture.grab():
+        stamps_ms.append(capture.get(cv2.CAP_PROP_POS_MSEC))
+        if len(stamps_ms) > MOST_FRAMES:
+            raise BioviewError(
+                f"{path} has more than {MOST_FRAMES:,} frames, which is the limit. Split it."
+            )
+    return np.array(stamps_ms) / 1000
+
+
+def _damage(path: Path, read_s: float, declared_s: float, rate_hz: float) -> tuple[str, ...]:
+    # Sound files overstate their length a little, as when the audio track runs on.
+    if declared_s - read_s <= max(3 / rate_hz, 0.02 * declared_s):
+        return ()
+    return (
+        f"{path} is cut short or damaged: its pictures end after {read_s:.1f} s of "
+        f"{declared_s:.1f} s. That much was kept; copy the file again to get the rest.",
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class _Pictures:
+    path: Path
+    stamps_s: Floats
+    counted_rate_hz: float | None
+    """Given where the file's own stamps are of no use, so that frames are counted instead."""
+
+    def __call__(self, first: int) -> Iterator[Picture]:
+        """One picture for each stamp. A frame that cannot be decoded repeats the one before."""
+        if first >= len(self.stamps_s):
+            return
+        with _opened(self.path) as capture:
+            self._seek(capture, self.stamps_s[first])
+            picture = self._picture(capture)
+            for stamp_s in self.stamps_s[first:]:
+                fresh = False
+                while self._now_s(capture) < stamp_s - _TICK_S and (fresh := capture.grab()):
+                    pass
+                yield (picture := self._picture(capture) if fresh else picture)
+
+    def _now_s(self, capture: cv2.VideoCapture) -> float:
+        if self.counted_rate_hz:
+            return (capture.get(cv2.CAP_PROP_POS_FRAMES) - 1) / self.counted_rate_hz
+        return capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+
+    def _seek(self, capture: cv2.VideoCapture, stamp_s: float) -> None:
+        """Grab a frame at or before a stamp. OpenCV seeks by the mean rate, and can overshoot."""
+        aim_s, back_s = stamp_s, 0.5
+        while aim_s > 1 and not self.counted_rate_hz:
+            capture.set(cv2.CAP_PROP_POS_MSEC, 1000 * aim_s)
+            if capture.grab() and 0 < self._now_s(capture) < stamp_s + _TICK_S:
+                return
+            aim_s, back_s = stamp_s - back_s, 4 * back_s
+        if aim_s < stamp_s:
+            capture.open(str(self.path), cv2.CAP_FFMPEG)
+            capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+        capture.grab()
+
+    def _picture(self, capture: cv2.VideoCapture) -> Picture:
+        decoded, picture = capture.retrieve()
+        if not decoded:
+            raise BioviewError(f"{self.path} can no longer be decoded. Open it again.")
+        return shrunk(_square_pixels(np.asarray(picture, np.uint8), capture))
+
+
+def _square_pixels(picture: Picture, capture: cv2.VideoCapture) -> Picture:
+    """Camcorders store wide pictures in narrow frames, which would make people thin."""
+    wide, high = capture.get(cv2.CAP_PROP_SAR_NUM), capture.get(cv2.CAP_PROP_SAR_DEN)
+    if min(wide, high) <= 0 or wide == high or not 1 / 3 < wide / high < 3:
+        return picture
+    if capture.get(cv2.CAP_PROP_ORIENTATION_META) % 180:
+        wide, high = high, wide
+    return resized(picture, round(picture.shape[1] * wide / high), picture.shape[0])

@@ -1,0 +1,115 @@
+"""From pictures to the features of the form and motion pathways."""
+
+from collections import deque
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from bioview.core.arrays import Floats, Picture
+from bioview.core.sight import Box, Seeing, Sight
+from bioview.video.boxes import MotionBox, pose_crop
+from bioview.video.flow import Flow, moving_layer, rectified
+from bioview.video.gabor import CROP_PX, energies, whitened
+from bioview.video.lifting import Person
+from bioview.video.pictures import shrunk
+from bioview.video.shake import camera_shift
+
+GRID = 8
+"""Features are pooled over this many rows and columns."""
+
+_WORKING_PIXELS = 320 * 240
+_LAG_S = 0.09
+"""A picture is compared with the one this much older, so that the frame rate hardly matters."""
+_GAP_S = 1.0
+
+
+class Retina:
+    def __init__(self, settings: Seeing) -> None:
+        self._settings = settings
+        self._flow = Flow()
+        self._motion_box = MotionBox()
+        self._past: deque[tuple[float, Picture]] = deque(maxlen=32)
+
+    def look(self, picture: Picture, time_s: float, person: Person | None) -> Sight:
+        sight = Sight(None, seeing=self._settings)
+        if self._settings.box == "pose" and not self._settings.features:
+            return sight
+        grey = shrunk(np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)), _WORKING_PIXELS)
+        scale = grey.shape[1] / picture.shape[1]
+        if not self._remember(grey, time_s):
+            return sight
+        earlier_s, earlier = self._past[0]
+        if self._settings.box == "motion":
+            shift_px = self._follow_motion(earlier, grey, time_s - self._past[-2][0])
+            box_px, crop_px = self._motion_box.box_px, self._motion_box.crop_px
+        elif person:
+            box_px, crop_px = _scaled(person.box_px, scale), _scaled(pose_crop(person), scale)
+            shift_px = camera_shift(earlier, grey, box_px)
+        else:
+            return sight
+        if not box_px or not crop_px:
+            return sight
+        sight = replace(
+            sight, box_px=_scaled(box_px, 1 / scale), crop_px=_scaled(crop_px, 1 / scale)
+        )
+        if not self._settings.features:
+            return sight
+        crops = _cut(earlier, crop_px, -shift_px), _cut(grey, crop_px, np.zeros(2))
+        return self._measure(sight, *crops, time_s - earlier_s)
+
+    def _remember(self, grey: Picture, time_s: float) -> bool:
+        """Leave the picture to compare with at the front, and say whether there is one."""
+        past = self._past
+        if past and not (0 < time_s - past[-1][0] <= _GAP_S and past[-1][1].shape == grey.shape):
+            past.clear()
+            self._motion_box = MotionBox()
+        while len(past) > 1 and time_s - (past[0][0] + past[1][0]) / 2 > _LAG_S:
+            past.popleft()
+        past.append((time_s, grey))
+        return len(past) > 1
+
+    def _follow_motion(self, earlier: Picture, later: Picture, elapsed_s: float) -> Floats:
+        shift_px = camera_shift(earlier, later, self._motion_box.box_px)
+        warp = np.column_stack([np.eye(2), shift_px])
+        aligned = cv2.warpAffine(
+            earlier, warp, later.shape[::-1], later.copy(), borderMode=cv2.BORDER_TRANSPARENT
+        )
+        difference = cv2.absdiff(*(cv2.GaussianBlur(p, (5, 5), 1) for p in (aligned, later)))
+        self._motion_box.update(np.asarray(difference), elapsed_s)
+        return shift_px
+
+    def _measure(self, sight: Sight, earlier: Picture, later: Picture, elapsed_s: float) -> Sight:
+        layer = moving_layer(earlier, later)
+        motion = _pooled(rectified(self._flow.between(earlier, later, elapsed_s)) * layer, GRID)
+        form = whitened(energies(later.astype(np.float32)))
+        if self._settings.features != "paper":
+            form = _pooled(form * _pooled(layer, form.shape[-1]) ** 2, GRID)
+        return replace(
+            sight,
+            form=np.rint(255 * np.sqrt(form)).astype(np.uint8),
+            motion=motion.astype(np.float16),
+            change=float(np.mean(layer > 0.5)),
+        )
+
+
+def _scaled(box: Box, scale: float) -> Box:
+    left, top, width, height = box
+    return (left * scale, top * scale, width * scale, height * scale)
+
+
+def _cut(grey: Picture, crop_px: Box, shift_px: Floats) -> Picture:
+    """Sampled finely and then averaged, so that fine texture does not flicker."""
+    size = 2 * CROP_PX
+    step = crop_px[2] / size
+    warp = np.column_stack([step * np.eye(2), shift_px + crop_px[:2] + (step - 1) / 2])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    fine = cv2.warpAffine(grey, warp, (size, size), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(cv2.resize(fine, (CROP_PX, CROP_PX)))
+
+
+def _pooled(maps: Floats, cells: int) -> Floats:
+    """The mean over each of cells x cells blocks of the last two axes."""
+    block = maps.shape[-1] // cells
+    mean = np.repeat(np.eye(cells, dtype=np.float32), block, axis=1) / block
+    return mean @ maps @ mean.T
