@@ -1,0 +1,92 @@
+"""What the painted views have in common: a background, tooltips, text and a message."""
+
+import math
+
+from PyQt6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
+from PyQt6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPen
+from PyQt6.QtWidgets import QToolTip, QWidget
+
+from bioview.ui import theme
+from bioview.ui.widgets import tip
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_ROUND = (1, 1.5, 2, 3, 5, 7, 10)
+
+
+class Canvas(QWidget):
+    """A view that paints itself in `draw`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.message = ""
+        self.exposed = QRect()
+        """The area that is being painted, for a view that can skip the rest."""
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def draw(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def tooltip_at(self, point: QPointF) -> str:
+        return ""
+
+    def show_message(self, text: str) -> None:
+        """Show a sentence in place of the view, or the view again for ""."""
+        if text != self.message:
+            self.message = text
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        self.exposed = event.rect() if event else self.rect()
+        with QPainter(self) as painter:
+            painter.fillRect(self.exposed, theme.PANEL)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.message:
+                painter.setPen(theme.MUTED)
+                area = self.rect().adjusted(16, 8, -16, -8)
+                painter.drawText(area, CENTRE | Qt.TextFlag.TextWordWrap, self.message)
+            else:
+                self.draw(painter)
+
+    def event(self, event: QEvent | None) -> bool:
+        if isinstance(event, QHelpEvent) and not self.message:
+            text = tip(self.tooltip_at(QPointF(event.pos()))) or self.toolTip()
+            QToolTip.showText(event.globalPos(), text, self)
+            return True
+        return super().event(event)
+
+
+def draw_text(
+    painter: QPainter, area: QRectF, text: str, colour: QColor, align: Qt.AlignmentFlag = LEFT
+) -> None:
+    """One line, cut short with an ellipsis where it does not fit."""
+    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))
+    painter.setPen(colour)
+    painter.drawText(area, align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, text)
+
+
+def fill_rounded(painter: QPainter, area: QRectF, colour: QColor, radius: float = 3) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawRoundedRect(area, radius, radius)
+
+
+def round_pen(colour: QColor, width: float) -> QPen:
+    return QPen(colour, width, cap=Qt.PenCapStyle.RoundCap, join=Qt.PenJoinStyle.RoundJoin)
+
+
+def round_up(value: float) -> float:
+    """The next round number, so that a scale holds still and is easy to read."""
+    if value <= 0:
+        return 1.0
+    decade = 10.0 ** math.floor(math.log10(value))
+    return next(step * decade for step in _ROUND if step * decade >= value * (1 - 1e-9))
+
+
+def clock(time_s: float, decimals: int = 1) -> str:
+    """Such as 1:05.3, or 1:02:05.3 from an hour on."""
+    minutes, seconds = divmod(round(max(time_s, 0), decimals), 60)
+    hours, minutes = divmod(int(minutes), 60)
+    tail = f"{seconds:0{2 + bool(decimals) + decimals}.{decimals}f}"
+    return f"{hours}:{minutes:02}:{tail}" if hours else f"{minutes}:{tail}"
