@@ -1,5 +1,6 @@
 """Which cameras there are, which one the user means, and what to call it."""
 
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from bioview.core.errors import BioviewError
 from bioview.sources.source import SourceLost
 
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtmps", "srt", "tcp", "udp")
+NO_CAMERA_FIX = "Plug one in, or open a network camera's URL or a file."
 
 _URL = re.compile(r"([a-z][a-z0-9+.-]+)://([^/?#]*)(.*)", re.IGNORECASE | re.DOTALL)
 _HOST_AND_PORT = re.compile(r"([\w.-]+|\[[0-9a-fA-F:.]+\])(:\d+)?")
@@ -45,16 +47,29 @@ def shown(text: str) -> str:
     return f"{text[: url.start()]}{scheme}://{host}"
 
 
-def check_url(url: str) -> None:
-    if url.partition(":")[0].lower() not in STREAM_SCHEMES:
+def stream_url(url: str) -> str:
+    """The URL as FFmpeg takes it."""
+    scheme, _, rest = url.strip().partition(":")
+    if scheme.lower() not in STREAM_SCHEMES:
         raise BioviewError(
             f"{shown(url)} is not a camera's address. "
             "Give one that starts with http://, https:// or rtsp://, or the path of a file."
         )
+    return f"{scheme.lower()}:{rest}"
 
 
 def list_cameras() -> list[Camera]:
     """The attached cameras, without switching any on. It can take a second on Windows."""
+    try:
+        return _enumerate()
+    except (ImportError, OSError, RuntimeError) as error:
+        raise SourceLost(
+            f"The cameras could not be listed: {error}. On an N edition of Windows, install the "
+            "Media Feature Pack; otherwise reinstall cv2-enumerate-cameras."
+        ) from error
+
+
+def _enumerate() -> list[Camera]:
     import cv2
     from cv2_enumerate_cameras import enumerate_cameras
 
@@ -73,7 +88,7 @@ def list_cameras() -> list[Camera]:
 def choose(cameras: Sequence[Camera], which: int | str | None) -> Camera:
     """The first camera, the one with a number, or the one with a name or a part of it."""
     if not cameras:
-        raise SourceLost("No camera was found. Plug one in, or open a camera's URL or a file.")
+        raise SourceLost(f"No camera was found. {NO_CAMERA_FIX}")
     if which is None:
         return cameras[0]
     if isinstance(which, int):
@@ -97,5 +112,12 @@ def find_again(cameras: Sequence[Camera], wanted: Camera, others: Sequence[Camer
     raise SourceLost(f"{wanted.name} is unplugged. Plug it back in, or choose another source.")
 
 
-def listed(cameras: Sequence[Camera], joiner: str = " or ") -> str:
-    return joiner.join(f"webcam:{camera.number} ({camera.name})" for camera in cameras)
+def listed(cameras: Sequence[Camera]) -> str:
+    return " or ".join(f"webcam:{camera.number} ({camera.name})" for camera in cameras)
+
+
+def access_fix(camera: Camera) -> str:
+    """What to do if Linux keeps this user from the camera, or ""."""
+    if sys.platform == "linux" and not os.access(camera.path, os.R_OK | os.W_OK):
+        return "Run 'sudo usermod -aG video $USER', then log in again."
+    return ""

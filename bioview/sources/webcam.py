@@ -1,6 +1,5 @@
 """A webcam or a network camera, as a source of pictures."""
 
-import os
 import sys
 import threading
 import time
@@ -43,9 +42,9 @@ class Webcam:
     mirror_view = True
 
     def __init__(self, which: int | str | None = None) -> None:
-        self._url = which.strip() if isinstance(which, str) and cameras.is_camera_url(which) else ""
-        if self._url:
-            cameras.check_url(self._url)
+        self._url = ""
+        if isinstance(which, str) and cameras.is_camera_url(which):
+            self._url = cameras.stream_url(which)
         self.name = cameras.shown(self._url) or ("webcam" if which is None else f"webcam:{which}")
         self.hint = ""
         self._which = which
@@ -104,7 +103,7 @@ class Webcam:
             camera = cameras.choose(attached, self._which)
         self._camera, self.name = camera, camera.name
         self._other_cameras = [other for other in attached if other != camera]
-        if fix := access_fix(camera):
+        if fix := cameras.access_fix(camera):
             raise SourceLost(f"You may not use {self.name}. {fix}")
         return CameraLink(camera.index, camera.backend)
 
@@ -150,10 +149,3 @@ class _Stillness:
         if not np.array_equal(sample, self.sample):
             self.sample, self._changed_s, self.restarted = sample.copy(), time_s, False
         self.duration_s = time_s - self._changed_s
-
-
-def access_fix(camera: Camera) -> str:
-    """What to do if Linux keeps this user from the camera, or ""."""
-    if sys.platform == "linux" and not os.access(camera.path, os.R_OK | os.W_OK):
-        return "Run 'sudo usermod -aG video $USER', then log in again."
-    return ""

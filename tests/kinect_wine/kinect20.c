@@ -1,7 +1,7 @@
 /* A stand-in for Kinect20.dll. It plays back the file named by KINECT_MOMENTS, and counts the
  * objects that are alive and the calls that break COM's rules.
  *
- * Each table has the methods in the order of the SDK's Kinect.h. A method that bioview has no
+ * Each table has the methods in the order of the SDK's type library. One that bioview has no
  * reason to call counts as a misuse, so a call through the wrong slot cannot pass unnoticed.
  */
 #include <stdint.h>
@@ -45,7 +45,9 @@ static ULONG release(Object *self) {
 }
 static const void *data_of(Object *self) { misuses += self->references <= 0; return self->data; }
 static int is_held(Object *frame) { return frame && frame->references > 0; }
-#define UNKNOWN unused, add_ref, release
+/* After every failed call, ctypes asks the object for ISupportErrorInfo. */
+static HRESULT query(Object *self, const GUID *id, void **out) { *out = NULL; return E_NOINTERFACE; }
+#define UNKNOWN query, add_ref, release
 #define EVENTS unused, unused, unused /* Subscribe, Unsubscribe, GetEventData */
 
 /* IBody */
