@@ -46,3 +46,6 @@ class Source(Protocol):
 
     def lock_onto(self, other: int) -> None:
         """Follow the bystander at this index of the newest frame's `others_m`."""
+
+    def pick(self, x_px: float, y_px: float) -> None:
+        """Follow the person at this point of the picture, if the device tracks people itself."""

@@ -1,0 +1,165 @@
+"""The thread that decides. When it falls behind, it skips to the newest window and counts."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from queue import SimpleQueue
+
+from bioview.core.events import Event
+from bioview.core.recording import Recording
+from bioview.live.choices import Choices
+from bioview.live.clocks import RateMeter
+from bioview.live.journal import Journal
+from bioview.live.ring import Arrival, Ring
+from bioview.live.threads import failure, started
+from bioview.recognition.analysis import Analysis
+from bioview.recognition.deciding import analyse_window
+from bioview.recognition.events import EventDetector
+
+_SIGHT_WAIT_S = 0.06
+
+OnDecision = Callable[[Analysis | None, Sequence[Event]], None]
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """The worker's results, with the ring and the choices that they belong to."""
+
+    ring: Ring
+    choices: Choices
+    journal: Journal
+    analysis: Analysis | None = None
+    current: Event | None = None
+    problem: str = ""
+    looked_with: Choices | None = None
+    """The choices behind the last analysis of a paused moment."""
+
+
+class Worker:
+    """Other threads only leave orders, which are carried out in turn between decisions."""
+
+    def __init__(self, ring: Ring, choices: Choices, on_decision: OnDecision) -> None:
+        self.findings = Findings(ring, choices, Journal(bounded=True))
+        self.rate = RateMeter()
+        self.delay_s = 0.0
+        self.skipped = 0
+        self._on_decision = on_decision
+        self._orders: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._detector: EventDetector | None = None
+        self._due: Arrival | None = None
+        self._look_wanted = False
+        self._stopped = False
+        self._busy_since_s: float | None = None
+        self.thread = started("worker", self._run)
+
+    @property
+    def busy_s(self) -> float:
+        """How long the work in hand has taken so far."""
+        since_s = self._busy_since_s
+        return 0.0 if since_s is None else time.perf_counter() - since_s
+
+    def begin(self, ring: Ring) -> None:
+        """Start afresh on another run of frames."""
+        self._orders.put(partial(self._begin, ring))
+
+    def choose(self, choices: Choices) -> None:
+        self._orders.put(partial(self._choose, choices))
+
+    def decide(self, due: Arrival) -> None:
+        """Analyse the window that ends with this frame, and look for events."""
+        self._orders.put(partial(self._note_due, due.without_picture()))
+
+    def look(self) -> None:
+        """Analyse the newest moment for showing alone, as when the stream is paused."""
+        self._orders.put(partial(setattr, self, "_look_wanted", True))
+
+    def finish(self, then: Callable[[], None] | None = None) -> None:
+        """End the event in progress, since no more frames are coming for now."""
+        self._orders.put(self._decide)
+        self._orders.put(self._finish)
+        if then:
+            self._orders.put(then)
+
+    def stop(self, then: Callable[[], None]) -> None:
+        self.finish(then)
+        self._orders.put(partial(setattr, self, "_stopped", True))
+
+    def _run(self) -> None:
+        while not self._stopped:
+            order = self._orders.get()
+            self._busy_since_s = time.perf_counter()
+            self._attempt(order)
+            if self._orders.empty() and not self._stopped:
+                self._attempt(self._decide)
+            if self._orders.empty() and not self._stopped:
+                self._attempt(self._look)
+            self._busy_since_s = None
+
+    def _attempt(self, step: Callable[[], None]) -> None:
+        try:
+            step()
+        except Exception as error:  # noqa: BLE001 - the top of a thread, which must report
+            problem = failure("Recognition", error)
+            self.findings = replace(self.findings, analysis=None, current=None, problem=problem)
+
+    def _begin(self, ring: Ring) -> None:
+        self._due, self._look_wanted = None, False
+        try:
+            self._finish()
+        finally:
+            self.findings = Findings(ring, self.findings.choices, Journal(bounded=True))
+
+    def _choose(self, choices: Choices) -> None:
+        if choices.model is self.findings.choices.model:
+            self.findings = replace(self.findings, choices=choices)
+            return
+        try:
+            self._finish()
+        finally:
+            journal = self.findings.journal.copy(with_decisions=False)
+            self.findings = Findings(self.findings.ring, choices, journal)
+
+    def _note_due(self, due: Arrival) -> None:
+        self.skipped += self._due is not None
+        self._due = due
+
+    def _decide(self) -> None:
+        due, self._due = self._due, None
+        findings = self.findings
+        if due is None or (model := findings.choices.model) is None:
+            return
+        if model.video:
+            findings.ring.await_sight(due.frame.time_s, _SIGHT_WAIT_S)
+        if (analysis := self._analysis_at(due.frame.time_s)) is None:
+            return
+        self._detector = detector = self._detector or EventDetector(model)
+        detector.sensitivity.update(findings.choices.sensitivity)
+        events = detector.update(analysis)
+        findings.journal.add(analysis, events)
+        self._on_decision(analysis, events)
+        self.delay_s = time.perf_counter() - due.arrived_s
+        self.rate.tick()
+        self.findings = replace(findings, analysis=analysis, current=detector.current, problem="")
+
+    def _look(self) -> None:
+        wanted, self._look_wanted = self._look_wanted, False
+        if wanted and (time_s := self.findings.ring.newest_s) is not None:
+            findings, analysis = self.findings, self._analysis_at(time_s)
+            self.findings = replace(
+                findings, analysis=analysis, problem="", looked_with=findings.choices
+            )
+
+    def _analysis_at(self, time_s: float) -> Analysis | None:
+        choices = self.findings.choices
+        frames = self.findings.ring.frames(time_s - choices.history_s, time_s)
+        if choices.model is None or not frames:
+            return None
+        return analyse_window(choices.model, Recording.from_frames(frames), choices.muted)
+
+    def _finish(self) -> None:
+        detector, self._detector = self._detector, None
+        if detector and (events := detector.finish()):
+            self.findings.journal.add_events(events)
+            self.findings = replace(self.findings, current=None)
+            self._on_decision(None, events)
