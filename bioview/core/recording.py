@@ -69,6 +69,15 @@ class Recording:
     def rate_hz(self) -> float:
         return (len(self) - 1) / self.duration_s if len(self) > 1 else 0.0
 
+    @property
+    def body_m(self) -> Floats:
+        """All of the performer's joints, which are lost where the source has no skeleton."""
+        return nobody(len(self)) if self.joints_m is None else self.joints_m[:]
+
+    @property
+    def frames_with_body(self) -> int:
+        return int((np.isfinite(self.body_m[..., 0]).sum(axis=1) >= 2).sum())
+
     def index_at(self, time_s: float) -> int:
         """The last frame at or before a time, or the first of all."""
         return max(int(np.searchsorted(self.time_s, time_s, "right")) - 1, 0)

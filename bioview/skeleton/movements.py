@@ -1,0 +1,100 @@
+"""Cutting movements out of a track of joints.
+
+A *movement* is frames x 20 x 3, evenly spread in time. A joint is NaN in it only if it was lost
+from end to end.
+"""
+
+import numpy as np
+from numba import njit
+
+from bioview.core.arrays import Floats
+from bioview.core.body import JOINT_COUNT
+from bioview.core.body import Joint as J
+
+STILL_M = 0.1
+"""A body is at rest while no joint strays further than this."""
+
+_SAMPLES_A_FRAME = 3
+_BURST_STEP_S = 0.1
+_BURST_WINDOW_S = 0.6
+# Hands and feet flicker on a Kinect even when their owner is still.
+_STEADY_JOINTS = [
+    joint for joint in J if joint not in (J.HandLeft, J.HandRight, J.FootLeft, J.FootRight)
+]
+
+
+def resample(
+    time_s: Floats, joints_m: Floats, starts_s: Floats, ends_s: Floats, frames: int
+) -> Floats:
+    """One movement for each start and end, read from the frames between the two alone."""
+    return _resample(
+        np.array(time_s, np.float64),
+        np.array(joints_m, np.float32, order="C"),
+        np.array(starts_s, np.float64),
+        np.array(ends_s, np.float64),
+        frames,
+    )
+
+
+@njit(cache=True, nogil=True)
+def _resample(
+    time_s: Floats, joints_m: Floats, starts_s: Floats, ends_s: Floats, frames: int
+) -> Floats:
+    movements = np.zeros((len(starts_s), frames, JOINT_COUNT, 3), np.float32)
+    seen = np.empty(len(time_s), np.int64)
+    samples = frames * _SAMPLES_A_FRAME
+    for index in range(len(starts_s)):
+        start_s, end_s = starts_s[index], ends_s[index]
+        first = np.searchsorted(time_s, start_s - 1e-6)
+        stop = np.searchsorted(time_s, end_s + 1e-6)
+        for joint in range(JOINT_COUNT):
+            count = 0
+            for row in range(first, stop):
+                x, y, z = joints_m[row, joint]
+                if np.isfinite(x + y + z):
+                    seen[count] = row
+                    count += 1
+            if count == 0:
+                movements[index, :, joint] = np.nan
+                continue
+            cursor = 0
+            for sample in range(samples):
+                at_s = start_s + (end_s - start_s) * sample / (samples - 1)
+                while cursor < count - 1 and time_s[seen[cursor + 1]] <= at_s:
+                    cursor += 1
+                before, after = seen[cursor], seen[min(cursor + 1, count - 1)]
+                gap_s = time_s[after] - time_s[before]
+                share = max(at_s - time_s[before], 0.0) / gap_s if gap_s > 0 else 0.0
+                for axis in range(3):
+                    low, high = joints_m[before, joint, axis], joints_m[after, joint, axis]
+                    movements[index, sample // _SAMPLES_A_FRAME, joint, axis] += (
+                        low + share * (high - low)
+                    ) / _SAMPLES_A_FRAME
+    return movements
+
+
+def reach_m(movements: Floats) -> Floats:
+    """For each movement, the furthest that any joint strays, with jitter averaged out."""
+    joints_m = movements[:, :, _STEADY_JOINTS]
+    smooth_m = (joints_m[:, :-2] + joints_m[:, 1:-1] + joints_m[:, 2:]) / 3
+    return np.nan_to_num(np.linalg.norm(np.ptp(smooth_m, axis=1), axis=-1)).max(axis=1)
+
+
+def bursts(time_s: Floats, joints_m: Floats) -> list[tuple[float, float]]:
+    """The start and end of each stretch of movement between rests."""
+    middles_s = np.arange(time_s[0], time_s[-1] + _BURST_STEP_S, _BURST_STEP_S)
+    half_s = _BURST_WINDOW_S / 2
+    reaches_m = reach_m(resample(time_s, joints_m, middles_s - half_s, middles_s + half_s, 8))
+    moving = reaches_m > max(0.3 * STILL_M, 0.15 * reaches_m.max())
+    edges = np.flatnonzero(np.diff(moving, prepend=False, append=False)).reshape(-1, 2)
+    return [
+        (float(middles_s[first]), float(min(middles_s[stop - 1], time_s[-1])))
+        for first, stop in edges
+        if stop - first > 2
+    ]
+
+
+def without_rest(time_s: Floats, joints_m: Floats) -> tuple[float, float]:
+    """When a clip's movement starts and ends. A clip without any is kept whole."""
+    found_s = bursts(time_s, joints_m) or [(float(time_s[0]), float(time_s[-1]))]
+    return found_s[0][0], found_s[-1][1]

@@ -1,0 +1,75 @@
+"""Postures that training invents: other people's ways of doing an example, and non-examples."""
+
+import numpy as np
+
+from bioview.core.arrays import Floats
+from bioview.core.body import JOINT_COUNT
+from bioview.core.body import Joint as J
+from bioview.skeleton.postures import LIMBS
+
+TURN_RAD = (0.08, 0.15, 0.04)
+POSTURE_RAD = 0.1
+AMPLITUDE = 0.2
+JITTER = 0.015
+DECOY_SIZE = 1.2
+
+# Bones that move as one: the trunk, and the upper and lower half of each limb.
+_SEGMENTS = np.zeros(JOINT_COUNT, int)
+for _index, (_upper, *_lower) in enumerate(LIMBS):
+    _SEGMENTS[_upper], _SEGMENTS[_lower] = 2 * _index + 1, 2 * _index + 2
+_SEGMENT_COUNT = 1 + 2 * len(LIMBS)
+
+
+def varied(postures: Floats, rng: np.random.Generator) -> Floats:
+    """The same movements with another size of gesture, bearing, camera angle and sensor noise."""
+    count = len(postures)
+    means = postures.mean(axis=1, keepdims=True)
+    gains = np.exp(AMPLITUDE * _normal(rng, count, 1, _SEGMENT_COUNT, 1))[:, :, _SEGMENTS]
+    bearing = POSTURE_RAD * _normal(rng, count, _SEGMENT_COUNT, 3)[:, _SEGMENTS]
+    turns = bearing + np.float32(TURN_RAD) * _normal(rng, count, 1, 3)
+    bones = (means + gains * (postures - means)).transpose(0, 2, 1, 3)
+    return _jittered((bones @ _small_rotations(turns)).transpose(0, 2, 1, 3), rng)
+
+
+def frozen(postures: Floats, rng: np.random.Generator) -> Floats:
+    """Each movement's first pose, held."""
+    return _jittered(np.repeat(postures[:, :1], postures.shape[1], axis=1), rng)
+
+
+def decoys(postures: Floats, rng: np.random.Generator) -> Floats:
+    """Movements that mean nothing: from each one's first pose, limbs wander at random."""
+    count, frames = postures.shape[:2]
+    phases = np.linspace(0, np.pi, frames, dtype=np.float32)[:, None] * np.arange(6, dtype="f4")
+    fading = np.arange(1, 7, dtype="f4") ** -rng.uniform(0.3, 2, (count, 1, 1)).astype("f4")
+    paths = (np.cos(phases) * fading) @ _normal(rng, count, 6, _SEGMENT_COUNT * 3)
+    paths = paths.reshape(count, frames, _SEGMENT_COUNT, 3)
+    paths[:, :, 2::2] += paths[:, :, 1::2]  # A forearm goes where its upper arm takes it.
+    together = rng.random(count) < 0.4
+    paths[together, :, 3:5] = paths[together, :, 1:3] * np.float32([-1, 1, 1])
+    chances = np.array([0.25, 0.55, 0.55, 0.15, 0.15])
+    active = rng.random((count, len(chances))) < chances
+    active[together, 1:3] = True
+    sizes = active * [0.3, 1, 1, 0.4, 0.4] * rng.uniform(0.1, DECOY_SIZE, (count, 1))
+    sizes = sizes[:, (np.arange(_SEGMENT_COUNT) + 1) // 2].astype("f4")
+    moves = (paths * sizes[:, None, :, None])[:, :, _SEGMENTS]
+    moves[:, :, [J.ShoulderLeft, J.ShoulderRight, J.HipLeft, J.HipRight]] *= 0.3
+    moves[:, :, 0] = 0.5 * (moves[:, :, 0] - moves[:, :, 0].mean(axis=1, keepdims=True))
+    return _jittered(postures[:, :1] + moves, rng)
+
+
+def _normal(rng: np.random.Generator, *shape: int) -> Floats:
+    return rng.standard_normal(shape, np.float32)
+
+
+def _small_rotations(vectors: Floats) -> Floats:
+    """Rodrigues' formula to second order."""
+    cross = np.cross(vectors[..., None, :], np.eye(3, dtype=np.float32))
+    return np.eye(3, dtype=np.float32) + cross + cross @ cross / 2
+
+
+def _jittered(postures: Floats, rng: np.random.Generator) -> Floats:
+    levels = JITTER * rng.standard_exponential((len(postures), 1, 1, 1), np.float32)
+    result = postures + levels * (rng.random(postures.shape, np.float32) - 0.5) * 3.5
+    bones = result[:, :, 1:]
+    bones /= np.sqrt(np.einsum("...i,...i", bones, bones))[..., None] + 1e-6
+    return np.ascontiguousarray(result, np.float32)
