@@ -1,0 +1,157 @@
+"""What the shape of a body says about a file's units, axes and joint order."""
+
+import numpy as np
+
+from bioview.core.arrays import Floats
+from bioview.core.body import Joint as J
+from bioview.formats.options import UNITS, UP_AXES, Ambiguous, Choice
+
+ADULT_M = 1.72
+_SAMPLE_FRAMES = 200
+_ADULT_SPANS_M = {
+    (J.ShoulderLeft, J.ElbowLeft): 0.28,
+    (J.ShoulderRight, J.ElbowRight): 0.28,
+    (J.ElbowLeft, J.WristLeft): 0.24,
+    (J.ElbowRight, J.WristRight): 0.24,
+    (J.HipLeft, J.KneeLeft): 0.42,
+    (J.HipRight, J.KneeRight): 0.42,
+    (J.KneeLeft, J.AnkleLeft): 0.40,
+    (J.KneeRight, J.AnkleRight): 0.40,
+    (J.HipLeft, J.ShoulderLeft): 0.48,
+    (J.HipRight, J.ShoulderRight): 0.48,
+    (J.ShoulderLeft, J.ShoulderRight): 0.34,
+    (J.HipLeft, J.HipRight): 0.18,
+    (J.ShoulderCenter, J.Head): 0.18,
+    (J.ShoulderCenter, J.ShoulderLeft): 0.19,
+    (J.ShoulderCenter, J.ShoulderRight): 0.19,
+    (J.WristLeft, J.HandLeft): 0.08,
+    (J.WristRight, J.HandRight): 0.08,
+    (J.AnkleLeft, J.FootLeft): 0.12,
+    (J.AnkleRight, J.FootRight): 0.12,
+}
+_ENDS = np.array(list(_ADULT_SPANS_M)).T
+_LENGTHS_M = np.array(list(_ADULT_SPANS_M.values()))
+_RIG_UNITS_M = (UNITS["in"], UNITS["in"] / 0.45, 0.1, 0.3048)
+"""Inches, the unit of CMU's captures, decimetres and feet."""
+
+TURNS = {
+    "y": np.eye(3),
+    "-y": np.diag([-1.0, -1, 1]),
+    "z": np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]]),
+    "-z": np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]]),
+    "x": np.array([[0.0, -1, 0], [1, 0, 0], [0, 0, 1]]),
+    "-x": np.array([[0.0, 1, 0], [-1, 0, 0], [0, 0, 1]]),
+}
+"""The rotation that takes each axis to y."""
+
+
+def sample(points: Floats) -> Floats:
+    """A spread of the frames that hold anything, which is enough to judge a body by."""
+    frames = np.flatnonzero(np.isfinite(points[..., 0]).any(axis=1))
+    return points[frames[:: len(frames) // _SAMPLE_FRAMES + 1]].astype(float)
+
+
+def median(values: Floats) -> float:
+    """Of the values that are known. NaN, without a warning, if there are none."""
+    known = values[np.isfinite(values)]
+    return float(np.median(known)) if known.size else np.nan
+
+
+def _spans(body: Floats) -> tuple[Floats, Floats]:
+    """The usual length of each span that the body has, and an adult's."""
+    lengths = np.linalg.norm(body[:, _ENDS[0]] - body[:, _ENDS[1]], axis=-1)
+    usual = np.array([median(span) for span in lengths.T])
+    return usual[usual > 0], _LENGTHS_M[usual > 0]
+
+
+def stature(body: Floats) -> float:
+    """The height, in the file's units, of an adult with limbs as long as these."""
+    usual, adult_m = _spans(body)
+    return ADULT_M * float(usual.sum() / adult_m.sum()) if len(usual) else np.nan
+
+
+def misfit(body: Floats) -> float:
+    """How unlike a person's the proportions are: about 0.15 for a person, 0.5 for a jumble."""
+    usual, adult_m = _spans(body)
+    if len(usual) < 4:
+        return np.inf
+    ratios = np.log(usual / adult_m)
+    return float(np.abs(ratios - np.median(ratios)).mean())
+
+
+def unit_m(height: float) -> float | None:
+    """The unit that makes a height that of a person. Only metric files may hold a small child."""
+    for unit in UNITS["m"], UNITS["cm"], UNITS["mm"]:
+        if 0.85 <= height * unit <= 2.3:
+            return unit
+    unit = min(_RIG_UNITS_M, key=lambda unit: abs(np.log(height * unit / ADULT_M)))
+    return unit if 1.35 <= height * unit <= 2.1 else None
+
+
+def _unit_vectors(vectors: Floats) -> Floats:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def _trunk(body: Floats) -> Floats:
+    """In each frame, the direction from the hips to the neck, or else from there to the head."""
+    back = body[:, J.ShoulderCenter] - body[:, J.HipCenter]
+    neck = body[:, J.Head] - body[:, J.ShoulderCenter]
+    thighs = (body[:, [J.HipLeft, J.HipRight]] - body[:, [J.KneeLeft, J.KneeRight]]).sum(axis=1)
+    return _unit_vectors(next((v for v in (back, neck) if np.isfinite(v).any()), thighs))
+
+
+def up_axis(body_m: Floats, expects_y: bool) -> str:
+    """The axis that points up. A body along x or z may be lying down, so the floor has a say."""
+    trunk = _trunk(body_m)
+    trunk = trunk[np.isfinite(trunk[:, 0])]
+    if not len(trunk):
+        return "y"
+    share = {axis: float((trunk @ TURNS[axis][1] > 0.7).mean()) for axis in UP_AXES}
+    on_floor = {axis: _is_on_floor(body_m @ TURNS[axis][1]) for axis in ("y", "z")}
+    likeliest = max(UP_AXES, key=share.__getitem__)
+    if share["z"] >= 0.1 and on_floor["z"] and not (share["y"] >= 0.1 and on_floor["y"]):
+        return "z"
+    if share["y"] >= 0.1 or (on_floor["y"] and likeliest != "-y"):
+        return "y"
+    if share[likeliest] >= 0.5 and (likeliest == "-y" or not expects_y):
+        return likeliest
+    raise Ambiguous(
+        f"holds a body that lies along {likeliest}. If that axis is up, add --up={likeliest}. "
+        "If the person is lying down, add --up=y.",
+        "Which axis points up?",
+        "up",
+        [Choice(f"{axis} is up", axis) for axis in sorted(UP_AXES, key=likeliest.__ne__)],
+    )
+
+
+def _is_on_floor(heights_m: Floats) -> bool:
+    return abs(median(np.fmin.reduce(heights_m, axis=1))) < 0.15
+
+
+def _forward(body: Floats) -> Floats:
+    """Where the chest faces in each frame, if the axes are right-handed."""
+    across = body[:, J.ShoulderRight] - body[:, J.ShoulderLeft]
+    return _unit_vectors(np.cross(_trunk(body), across))
+
+
+def faces_away(body: Floats) -> bool:
+    return median(_forward(body)[:, 2]) > 0
+
+
+def handedness(body_m: Floats) -> float:
+    """Positive where toes, knees and hands are in front, as right-handed axes have them.
+
+    It is their usual lead in metres, and each is capped so that none decides alone.
+    """
+    forward = _forward(body_m)[:, None]
+
+    def pair(left: J) -> Floats:
+        return body_m[:, [left, left + 4]]
+
+    leads = (
+        pair(J.FootLeft) - pair(J.AnkleLeft),
+        pair(J.KneeLeft) - (pair(J.HipLeft) + pair(J.AnkleLeft)) / 2,
+        (pair(J.ShoulderLeft) + pair(J.WristLeft)) / 2 - pair(J.ElbowLeft),
+    )
+    usual_m = [median((lead * forward).sum(axis=-1)) for lead in leads]
+    return float(np.nansum(np.clip(usual_m, -0.05, 0.05)))

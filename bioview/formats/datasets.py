@@ -1,0 +1,186 @@
+"""Data sets: a labels file, a public set, a folder for each action, or labelled recordings."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from bioview.core.errors import BioviewError
+from bioview.core.progress import Progress, silent, tracked
+from bioview.core.takes import DataSet, Take
+from bioview.formats import app_labels
+from bioview.formats.entries import Entry, to_takes
+from bioview.formats.listed_set import listed_entries
+from bioview.formats.options import Ambiguous, BadFile, ReadOptions, naming
+from bioview.formats.public_sets import KTH, find_public_set, kth_entries
+from bioview.formats.reading import DEFAULTS, SUFFIXES, read_original
+from bioview.formats.subjects import plain_name, plain_subject, subject_in_name
+from bioview.formats.text import check_count
+
+MAX_FILES = 250_000
+
+_LABELS_NAMES = ("labels.csv", "labels.tsv", "labels.txt")
+_NOT_RECORDINGS = re.compile(
+    r"[.~].*|__macosx|(.*\.)?labels\.\w+|(readme|licen[cs]e|notes?|copying)\b.*\.txt|"
+    r"actionlabel\.txt|00sequences\.txt",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class _Plan:
+    entries: list[Entry]
+    skipped: list[str] = field(default_factory=list)
+    test_subjects: tuple[str, ...] = ()
+
+
+def read_data_set(
+    path: Path | str,
+    options: ReadOptions = DEFAULTS,
+    subjects: Collection[str] | None = None,
+    progress: Progress = silent,
+) -> DataSet:
+    """Read the takes of all subjects, or of some. A bad file is named in `skipped`."""
+    path = Path(path)
+    with naming(path):
+        plan = _plan(path, options)
+        check_count(len(plan.entries), MAX_FILES, "files")
+        entries = _of_subjects(_with_app_labels(plan), subjects, plan.skipped)
+        takes = _read(entries, options, plan.skipped, progress)
+        if not takes:
+            raise _nothing_usable(plan.skipped)
+    present = {take.subject for take in takes}
+    tested = tuple(subject for subject in plan.test_subjects if subject in present)
+    return DataSet(tuple(takes), tuple(plan.skipped), tested if len(tested) < len(present) else ())
+
+
+def recordings_in(folder: Path) -> list[Path]:
+    """Every file in a folder and below it whose name says that it may be a recording."""
+    found: list[Path] = []
+    visited, count = set(), 0
+    for parent, folders, files in os.walk(folder, followlinks=True):
+        visited.add(Path(parent).resolve())
+        folders[:] = [
+            name
+            for name in folders
+            if not _NOT_RECORDINGS.fullmatch(name) and Path(parent, name).resolve() not in visited
+        ]
+        with naming(folder):
+            check_count(count := count + len(files) + 1, 2 * MAX_FILES, "or more files")
+        found += [
+            Path(parent, name)
+            for name in files
+            if name.lower().endswith(SUFFIXES) and not _NOT_RECORDINGS.fullmatch(name)
+        ]
+    return sorted(found)
+
+
+def _plan(path: Path, options: ReadOptions) -> _Plan:
+    path.stat()
+    if path.name.lower() in ("00sequences.txt", "actionlabel.txt"):
+        return _folder_plan(path.parent, options)
+    if not path.is_dir():
+        return _Plan(*listed_entries(path))
+    children = {child.name.lower(): child for child in path.iterdir()}
+    if labels := next((children[name] for name in _LABELS_NAMES if name in children), None):
+        return _Plan(*listed_entries(labels))
+    return _folder_plan(path, options)
+
+
+def _folder_plan(folder: Path, options: ReadOptions) -> _Plan:
+    files = recordings_in(folder)
+    if not (found := find_public_set(files)):
+        return _Plan([_by_folder(folder, Entry(file)) for file in files])
+    public, entries = found
+    entries += [Entry(file, subject_in_name(file.stem)) for file in files if not public.entry(file)]
+    if _is_sorted_by_action(folder, [entry for entry in entries if entry.action]):
+        entries = [_by_folder(folder, entry) for entry in entries]
+    if public is KTH:
+        entries = kth_entries(entries, folder, options.scenario)
+    return _Plan(entries, [], tuple(map(str, public.test_subjects)))
+
+
+def _is_sorted_by_action(folder: Path, entries: Sequence[Entry]) -> bool:
+    """Whether someone has sorted a public set's clips into folders named in their own words."""
+    actions: dict[str, set[str | None]] = defaultdict(set)
+    for entry in entries:
+        parts = entry.path.relative_to(folder).parts
+        actions[parts[0] if len(parts) > 1 else ""].add(entry.action)
+    every = [action for inside in actions.values() for action in inside]
+    is_split = len(actions) > 1 and "" not in actions
+    return is_split and len(every) == len(set(every)) and max(map(len, actions.values())) <= 3
+
+
+def _by_folder(folder: Path, entry: Entry) -> Entry:
+    """A file's action is the name of its subfolder, and its name may give its subject."""
+    parts = entry.path.relative_to(folder).parts
+    subject = entry.subject or next(filter(None, map(subject_in_name, reversed(parts))), None)
+    action = plain_name(parts[0]) if len(parts) > 1 else None
+    return Entry(entry.path, subject, action, prefers_own_labels=True)
+
+
+def _with_app_labels(plan: _Plan) -> list[Entry]:
+    """Labels made in the app replace all that the data set says about their file."""
+    entries: list[Entry] = []
+    replaced = set()
+    for entry in plan.entries:
+        try:
+            made = app_labels.load_labels(entry.path)
+        except BioviewError as error:
+            plan.skipped.append(str(error))
+            continue
+        if made is None:
+            entries.append(entry)
+        elif entry.path not in replaced:
+            replaced.add(entry.path)
+            whole = Entry(entry.path, made.subject or entry.subject, labels=made.labels)
+            clip = None if made.is_stream else made.labels[0].action
+            entries.append(replace(whole, action=clip, labels=None) if clip else whole)
+    return entries
+
+
+def _of_subjects(
+    entries: list[Entry], subjects: Collection[str] | None, skipped: list[str]
+) -> list[Entry]:
+    if subjects is None or not entries:
+        return entries
+    wanted = {plain_subject(str(subject)).casefold(): str(subject) for subject in subjects}
+    kept = [entry for entry in entries if (entry.subject or "").casefold() in wanted]
+    known = sorted({e.subject for e in entries if e.subject}, key=lambda name: (len(name), name))
+    folded = {name.casefold() for name in known}
+    absent = ", ".join(given for subject, given in wanted.items() if subject not in folded)
+    advice = f"Choose from {', '.join(known[:40])}." if known else "Add a 'subject' column."
+    if not kept:
+        raise BadFile(f"has no subject {absent}. {advice}")
+    if absent:
+        skipped.append(f"The data set has no subject {absent}. {advice}")
+    return kept
+
+
+def _read(
+    entries: Sequence[Entry], options: ReadOptions, skipped: list[str], progress: Progress
+) -> list[Take]:
+    takes: list[Take] = []
+    question = None
+    for entry in tracked(entries, "Reading", progress):
+        try:
+            with naming(entry.path):
+                takes += to_takes(entry, read_original(entry.path, options), skipped)
+        except BioviewError as error:
+            skipped.append(str(error))
+            question = question or (error if isinstance(error, Ambiguous) else None)
+    if question and not takes:
+        raise question
+    return takes
+
+
+def _nothing_usable(skipped: Sequence[str]) -> BadFile:
+    if not skipped:
+        return BadFile(
+            "holds no recordings. Give a labels file, a folder with a subfolder for each action, "
+            "or a public data set."
+        )
+    others = f" (and {len(skipped) - 1} more like it)" if len(skipped) > 1 else ""
+    return BadFile(f"holds nothing that can be used{others}: {skipped[0]}")

@@ -1,0 +1,165 @@
+"""Tables of joint positions, from bioview, a spreadsheet or a home-made recorder."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from bioview.core.arrays import Floats, Ints
+from bioview.core.body import JOINT_NAMES
+from bioview.core.errors import BioviewError
+from bioview.core.files import written_whole
+from bioview.core.recording import Recording
+from bioview.formats.capture import Capture, without_unseen
+from bioview.formats.csv_text import records, split_cells
+from bioview.formats.numbers import Rows, is_number
+from bioview.formats.options import BadFile
+from bioview.formats.people import by_person
+from bioview.formats.placing import UNKNOWN
+from bioview.formats.table_clock import COUNTER, Clock, read_clock
+from bioview.formats.table_header import Header, find_header, squashed, triple
+from bioview.formats.table_unnamed import read_unnamed
+from bioview.formats.text import MAX_FRAMES, MAX_JOINTS, check_count
+from bioview.formats.timing import clock_seconds
+
+_BODY_ID = r"(body|tracking|skeleton|person|user|player)(id|index|idx|no|number)|body|person"
+_BLOCK_FRAMES = 2048
+
+
+def read_joint_table(lines: Sequence[str], needs_clock: bool = True) -> Capture:
+    if (header := find_header(lines)) is None:
+        return read_unnamed(lines)
+    rows, notes = table_rows(lines, header)
+    points = table_points(header, rows)
+    try:
+        clock = read_clock(header, rows)
+    except BadFile:
+        if needs_clock:
+            raise
+        clock = Clock()
+    names, firsts = tuple(header.points), np.arange(len(rows))
+    column = header.find(_BODY_ID)
+    ids = [""] * len(rows) if column is None else rows.texts(column)
+    if header.joint_column is not None:
+        names, points, firsts = _gathered(rows.texts(header.joint_column), points[:, 0], ids)
+    if len(set(ids) - {""}) > 1:
+        frames = _frames(header, rows, firsts, ids)
+        points = by_person(points, frames, [ids[row] for row in firsts], frames[-1] + 1)
+        firsts = firsts[np.unique(frames, return_index=True)[1]]
+    stamps_s, counter = (None if stamps is None else stamps[firsts] for stamps in clock[:2])
+    return Capture(points, names, UNKNOWN, stamps_s, counter, notes=notes + clock.notes)
+
+
+def table_rows(lines: Sequence[str], header: Header) -> tuple[Rows, tuple[str, ...]]:
+    """The rows of data, without comments, repeats of the header, a row of units or a footer."""
+    heading = lines[header.line]
+    found = [
+        (number, line)
+        for number, line in records(lines, header.line + 1, header.separator)
+        if line != heading and (line[0] != "#" or line.startswith("#N/A"))
+    ]
+    first = next((i for i, (_, line) in enumerate(found) if _is_data(line, header)), len(found))
+    while len(found) > first and not _is_data(found[-1][1], header):
+        found.pop()
+    if first >= len(found):
+        raise BadFile("has a header but no rows of numbers under it. Record or export it again.")
+    check_count(len(found), MAX_FRAMES * (1 if header.joint_column is None else 10), "rows")
+    return Rows(found[first:], header.separator, len(header.headings)).without_cut_end()
+
+
+def _is_data(line: str, header: Header) -> bool:
+    cells = split_cells(line, header.separator)
+    if len(cells) < 4 and any(letter.isalpha() for letter in line):
+        return False
+    firsts = (word for cell in cells for word in triple(cell).split()[:1])
+    return any(is_number(word) or clock_seconds(word) is not None for word in firsts)
+
+
+def table_points(header: Header, rows: Rows) -> Floats:
+    """Rows x points x 3."""
+    check_count(len(header.points), MAX_JOINTS, "joints")
+    columns = [column for xyz in header.points.values() for column in xyz]
+    if columns[0] == columns[1]:
+        rows = _spread(rows, columns[::3])
+        columns = list(range(rows.width))
+    points = rows.floats(columns, group=3).reshape(len(rows), -1, 3)
+    visibility = _visibility_columns(header)
+    return without_unseen(points, rows.floats(visibility)) if visibility else points
+
+
+def _spread(rows: Rows, columns: Sequence[int]) -> Rows:
+    """Give x, y and z a column each, where one cell holds all three."""
+
+    def spread(row: int) -> str:
+        cells = rows.cells(row) + [""] * rows.width
+        return " ".join(triple(cells[column]) or "nan nan nan" for column in columns)
+
+    lines = [(number, spread(row)) for row, (number, _) in enumerate(rows.records)]
+    return Rows(lines, " ", 3 * len(columns))
+
+
+def _visibility_columns(header: Header) -> list[int]:
+    """MediaPipe's, for every point or for none."""
+    columns = [z + 1 for _, _, z in header.points.values()]
+    names = [squashed(header.headings[c]) for c in columns if c < len(header.headings)]
+    is_visibility = [
+        "vis" in name or name.strip("0123456789") == "v" or name.endswith("v") for name in names
+    ]
+    return columns if sum(is_visibility) == len(columns) else []
+
+
+def _gathered(
+    joints: list[str], places: Floats, ids: list[str]
+) -> tuple[tuple[str, ...], Floats, Ints]:
+    """Gather rows of one joint each into bodies. Gives names, bodies and each body's first row."""
+    names = [name for name in dict.fromkeys(joints) if name]
+    check_count(len(names), MAX_JOINTS, "joints")
+    if all(map(str.isdecimal, names)):
+        names.sort(key=float)
+    index = {name: at for at, name in enumerate(names)} | {"": len(names)}
+    firsts, bodies = [0], np.empty(len(joints), int)
+    seen: set[str] = set()
+    for row, joint in enumerate(joints):
+        if joint in seen or ids[row] != ids[firsts[-1]]:
+            firsts.append(row)
+            seen.clear()
+        seen.add(joint)
+        bodies[row] = len(firsts) - 1
+    check_count(len(firsts) * len(names), 10 * len(joints) + 10_000, "places for joints")
+    points = np.full((len(firsts), len(names) + 1, 3), np.nan)
+    points[bodies, [index[joint] for joint in joints]] = places
+    return tuple(names), points[:, :-1], np.array(firsts)
+
+
+def _frames(header: Header, rows: Rows, firsts: Ints, ids: list[str]) -> Ints:
+    """The frame of each body: a new one begins when a person comes again, or after a pause."""
+    column = header.find(COUNTER)
+    numbers = [""] * len(rows) if column is None else rows.texts(column)
+    counts_bodies = len(set(numbers)) == len(firsts)
+    frames, frame, number = [], 0, numbers[0]
+    seen: set[str] = set()
+    for row in firsts:
+        if ids[row] in seen or (numbers[row] != number and not counts_bodies):
+            frame, number = frame + 1, numbers[row]
+            seen.clear()
+        seen.add(ids[row])
+        frames.append(frame)
+    return np.array(frames)
+
+
+def write_joint_table(recording: Recording, path: Path) -> None:
+    """Write the performer's joints to a hundredth of a millimetre, with lost ones left empty."""
+    if recording.joints_m is None or not len(recording):
+        raise BioviewError(
+            f"{recording.name} has no skeleton to write as a joint table. "
+            "For a video, fetch the pose model with 'bioview setup' first."
+        )
+    headings = ["time", *(f"{name}_{axis}" for name in JOINT_NAMES for axis in "xyz")]
+    line = "%.7f" + ",%.5f" * (len(headings) - 1) + "\n"
+    with written_whole(path) as partial, partial.open("w", encoding="ascii", newline="") as out:
+        out.write(",".join(headings) + "\n")
+        for start in range(0, len(recording), _BLOCK_FRAMES):
+            rows = slice(start, start + _BLOCK_FRAMES)
+            time_s = recording.time_s[rows] - recording.time_s[0]
+            values = np.column_stack([time_s, recording.joints_m[rows].reshape(len(time_s), -1)])
+            out.write((line * len(values) % tuple(values.ravel().tolist())).replace("nan", ""))

@@ -1,0 +1,174 @@
+"""Labels files: file,action,subject,start,end."""
+
+import math
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from bioview.core.takes import Take
+from bioview.formats.csv_text import SEPARATORS, records, split_cells, unguarded, write_csv
+from bioview.formats.joint_names import words
+from bioview.formats.numbers import decimal_mark, to_number
+from bioview.formats.options import BadFile, naming
+from bioview.formats.subjects import plain_name, plain_subject
+from bioview.formats.table_header import HEADER_LINES
+from bioview.formats.text import read_text, shown
+from bioview.formats.timing import clock_seconds
+
+HEADINGS = ("file", "action", "subject", "start", "end")
+MAX_LABELS_BYTES = 100_000_000
+
+_SECONDS = r"(time)?(in)?(s|secs?|seconds?|ms)?"
+_SPELLINGS = {
+    "file": r"file(name|path)?s?|path|recording|video|clip",
+    "action": r"actions?(name|label)?|label|class|gesture|activity",
+    "subject": r"(subjects?|person|participant|actor|performer)(id|name|no|number)?",
+    "start": rf"(start|begin|onset|from){_SECONDS}",
+    "end": rf"(end|stop|offset|to){_SECONDS}",
+}
+_NO_SUBJECT = {"", "-", "na", "n/a", "#n/a", "nan", "null"}
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    file: str
+    action: str
+    subject: str | None
+    span_s: tuple[float, float] | None
+    """None when the whole file is one clip."""
+
+
+@dataclass(frozen=True)
+class _Header:
+    line: int
+    separator: str
+    headings: list[str]
+    columns: dict[str, int]
+
+
+def is_labels_file(lines: Sequence[str]) -> bool:
+    header = _find_header(lines)
+    return header is not None and len(header.headings) < 30
+
+
+def read_labels_file(path: Path) -> tuple[list[Row], list[str]]:
+    """The rows, and a message for each row that cannot be used."""
+    with naming(path):
+        if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+            raise BadFile("is a spreadsheet. Save it as CSV.")
+        lines = read_text(path, MAX_LABELS_BYTES).split("\n")
+        header = _checked(_find_header(lines))
+        table = [
+            (number, split_cells(line, header.separator)) for number, line in _body(lines, header)
+        ]
+    times = [column for name, column in header.columns.items() if name in ("start", "end")]
+    mark = decimal_mark(cells[c] for _, cells in table for c in times if c < len(cells))
+    rows, faults = [], []
+    for number, cells in table:
+        try:
+            rows.append(_row(number, cells, header, mark))
+        except BadFile as fault:
+            faults.append(f"{path}, line {number}, {fault.args[0]}")
+    return rows, faults
+
+
+def _find_header(lines: Sequence[str]) -> _Header | None:
+    for index, line in enumerate(lines[:HEADER_LINES]):
+        for separator in SEPARATORS:
+            headings = split_cells(line[:2000].lstrip("#"), separator) if separator in line else []
+            columns = _columns(headings)
+            is_prose = separator == " " and len(columns) < len(headings) - 1
+            if "file" in columns and "action" in columns and not is_prose:
+                return _Header(index, separator, headings, columns)
+    return None
+
+
+def _columns(headings: Sequence[str]) -> dict[str, int]:
+    """The documented heading wins over another word for the same thing."""
+    names = ["".join(words(heading)) for heading in headings]
+    columns = {}
+    for role, pattern in _SPELLINGS.items():
+        if matches := [column for column, name in enumerate(names) if re.fullmatch(pattern, name)]:
+            columns[role] = names.index(role) if role in names else matches[0]
+    return columns
+
+
+def _checked(header: _Header | None) -> _Header:
+    if header is None:
+        raise BadFile(
+            "is not a labels file: no line names the columns 'file' and 'action'. "
+            f"Start it with {','.join(HEADINGS)}, or give the folder of a data set."
+        )
+    names = ["".join(words(heading)) for heading in header.headings]
+    if twice := [role for role in HEADINGS if names.count(role) > 1]:
+        raise BadFile(f"has two columns called {twice[0]}. Remove one.")
+    lacking = [role for role in ("start", "end") if role not in header.columns]
+    unclear = [h for h in header.headings if re.search(r"(?i)(?<![a-z])(start|end|first|last)", h)]
+    if len(lacking) == 1 or (lacking and any("name" not in h.lower() for h in unclear)):
+        raise BadFile(
+            f"has no column '{lacking[0]}' in seconds, among {', '.join(header.headings)}. "
+            "Give both 'start' and 'end' in seconds, or neither."
+        )
+    return header
+
+
+def _body(lines: Sequence[str], header: _Header) -> Iterator[tuple[int, str]]:
+    for number, line in records(lines, header.line + 1, header.separator):
+        is_comment = line.startswith("#") and (line[1:2] == " " or header.separator not in line)
+        if line != lines[header.line] and not is_comment:
+            yield number, line
+
+
+def _row(number: int, cells: list[str], header: _Header, mark: str) -> Row:
+    if any(cells[len(header.headings) :]):
+        raise BadFile(
+            f"has {len(cells)} cells under {len(header.headings)} headings. "
+            "Put quotes around a name or number that holds the separator."
+        )
+    text = dict.fromkeys(HEADINGS, "") | {
+        role: unguarded(cells[c]) for role, c in header.columns.items() if c < len(cells)
+    }
+    if not text["file"]:
+        raise BadFile("names no file. Fill that in on every line.")
+    start_s, end_s = (_seconds(text[role], role, header, mark) for role in ("start", "end"))
+    is_whole = math.isnan(start_s) and math.isnan(end_s)
+    if not is_whole and not start_s < end_s:
+        raise BadFile(
+            f"runs from {shown(text['start'])} to {shown(text['end'])}. "
+            "Give a start and a later end, or neither."
+        )
+    subject = None if text["subject"].lower() in _NO_SUBJECT else plain_subject(text["subject"])
+    span_s = None if is_whole else (start_s, end_s)
+    return Row(number, text["file"], plain_name(text["action"]), subject, span_s)
+
+
+def _seconds(cell: str, role: str, header: _Header, mark: str) -> float:
+    in_ms = cell and "ms" in words(header.headings[header.columns[role]])
+    try:
+        seconds = to_number(re.sub(r"(?<=\d)\s*(s|sec)$", "", cell), mark) / (1000 if in_ms else 1)
+    except ValueError:
+        clock_s = clock_seconds(cell) if re.fullmatch(r"[\d.,]*:[\d:.,]*", cell) else None
+        seconds = math.inf if clock_s is None else clock_s
+    if math.isinf(seconds):
+        raise BadFile(f"has {shown(cell)} as its {role}. Give seconds, such as 12{mark}5.")
+    return seconds
+
+
+def write_labels_file(takes: Iterable[Take], path: Path) -> None:
+    """List the labels of takes that were read from files."""
+    write_csv(path, HEADINGS, [row for take in takes for row in _take_rows(take, path.parent)])
+
+
+def _take_rows(take: Take, folder: Path) -> Iterator[tuple[object, ...]]:
+    assert take.recording.path is not None
+    try:
+        file = Path(os.path.relpath(take.recording.path, folder)).as_posix()
+    except ValueError:  # On Windows, another drive.
+        file = str(take.recording.path.absolute())
+    is_whole = not take.is_stream and take.recording.time_s[0] == 0
+    for label in take.labels:
+        span_s = (None, None) if is_whole else (label.start_s, label.end_s)
+        yield file, label.action, take.subject, *span_s

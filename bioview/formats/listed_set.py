@@ -1,0 +1,102 @@
+"""A data set that a labels file lists."""
+
+import os
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from bioview.core.events import Label
+from bioview.formats.entries import Entry
+from bioview.formats.labels_file import Row, read_labels_file
+
+
+def listed_entries(path: Path) -> tuple[list[Entry], list[str]]:
+    """The entries, and a message for each row that cannot be used."""
+    rows, skipped = read_labels_file(path)
+    actions = _usual_spellings(row.action for row in rows)
+    subjects = _usual_spellings(row.subject for row in rows if row.subject)
+    finder = _Finder(path.parent)
+    by_file: dict[Path, list[Row]] = defaultdict(list)
+    for row in rows:
+        if not row.action:
+            skipped.append(f"{path}, line {row.line}, names no action. Fill that in.")
+            continue
+        row = replace(row, action=actions[row.action], subject=subjects.get(row.subject or ""))
+        by_file[finder.find(row.file)].append(row)
+    entries = []
+    for file, its_rows in by_file.items():
+        if clash := _clash(its_rows):
+            skipped.append(f"{path}, lines {clash}, disagree about {file}. Remove one of them.")
+        else:
+            entries += _entries(file, its_rows)
+    return entries, skipped
+
+
+def _usual_spellings(names: Iterable[str]) -> dict[str, str]:
+    """Names that differ only in letter case are one, spelled as it is most often."""
+    usual: dict[str, str] = {}
+    counts = Counter(names).most_common()
+    return {name: usual.setdefault(name.casefold(), name) for name, _ in counts}
+
+
+def _clash(rows: list[Row]) -> str | None:
+    """The lines that give one whole file to two actions or people."""
+    whole = {(row.action, row.subject): row.line for row in rows if row.span_s is None}
+    return " and ".join(map(str, list(whole.values())[:2])) if len(whole) > 1 else None
+
+
+def _entries(file: Path, rows: list[Row]) -> Iterator[Entry]:
+    """One, unless people take turns in the file. Then each label is a clip of its own person."""
+    people = list(dict.fromkeys(row.subject for row in rows if row.subject)) or [None]
+    shared = len(people) > 1
+    by_subject: dict[str | None, list[Row]] = defaultdict(list)
+    for row in rows:
+        by_subject[row.subject if shared else people[0]].append(row)
+    for subject, own in by_subject.items():
+        labels = tuple(dict.fromkeys(Label(row.action, *row.span_s) for row in own if row.span_s))
+        action = next((row.action for row in own if row.span_s is None), None)
+        yield Entry(file, subject, action, labels or None, are_clips=shared)
+
+
+class _Finder:
+    """Finds files as Windows and macOS would, so that a labels file works on every system."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._found: dict[str, Path] = {}
+        self._same: dict[str, Path] = {}
+        self._listings: dict[Path, dict[str, Path]] = {}
+
+    def find(self, name: str) -> Path:
+        """The same path for every way of writing one file."""
+        if name not in self._found:
+            path = self._folder / name
+            if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on overlong names)
+                path = self._loosely(self._folder / name.replace("\\", "/"))
+            self._found[name] = self._same.setdefault(
+                os.path.normcase(os.path.realpath(path)), path
+            )
+        return self._found[name]
+
+    def _loosely(self, path: Path) -> Path:
+        found = Path()
+        for part in path.parts:
+            exists = os.path.exists(found / part)  # noqa: PTH110
+            found = (
+                found / part if exists else self._listing(found).get(_folded(part), found / part)
+            )
+        return found
+
+    def _listing(self, folder: Path) -> dict[str, Path]:
+        if folder not in self._listings:
+            try:
+                self._listings[folder] = {_folded(path.name): path for path in folder.iterdir()}
+            except OSError:
+                self._listings[folder] = {}
+        return self._listings[folder]
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()

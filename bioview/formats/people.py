@@ -1,0 +1,51 @@
+"""Files that hold several bodies: who is who, and who performs."""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from bioview.core.arrays import Floats, Ints
+from bioview.formats import anatomy
+from bioview.formats.options import BadFile
+from bioview.formats.text import MAX_PEOPLE, check_count
+
+
+def by_person(points: Floats, frames: Ints, ids: Sequence[Hashable], count: int) -> Floats:
+    """Sort bodies, each with its frame and tracking id, into `count` frames x people x points.
+
+    A sensor gives a new id to someone whom it loses and finds again, so a track continues the
+    nearest one that has ended.
+    """
+    tracks: dict[Hashable, list[int]] = {}
+    for row, track_id in enumerate(ids):
+        tracks.setdefault(track_id, []).append(row)
+    last_rows: list[int] = []
+    people = np.zeros(len(points), int)
+    for rows in tracks.values():
+        ended = [p for p, last in enumerate(last_rows) if frames[last] < frames[rows[0]]]
+        gaps = {p: np.nansum(np.abs(points[last_rows[p]] - points[rows[0]])) for p in ended}
+        people[rows] = person = min(gaps, key=gaps.__getitem__, default=len(last_rows))
+        last_rows[person : person + 1] = rows[-1:]
+        check_count(len(last_rows), MAX_PEOPLE, "or more people at once")
+    placed = np.full((count, max(len(last_rows), 1), *points.shape[1:]), np.nan)
+    placed[frames, people] = points
+    return placed
+
+
+def performer(bodies: Sequence[Floats], person: int | None) -> int:
+    """The one asked for, or of those who are there most of the time, the one who moves most."""
+    if person is not None:
+        if person > len(bodies):
+            raise BadFile(f"has no person {person}, only {len(bodies)}. Give a lower --person.")
+        return person - 1
+    if len(bodies) == 1:
+        return 0
+    seen = [np.isfinite(body[..., 0]).any(axis=1).sum() for body in bodies]
+    present = [index for index, frames in enumerate(seen) if frames >= 0.8 * max(seen)]
+    return max(present, key=lambda index: _liveliness(anatomy.sample(bodies[index])))
+
+
+def _liveliness(body: Floats) -> float:
+    # Furniture that is taken for a person twitches widely, but has no human proportions.
+    spread = np.ma.masked_invalid(body).std(axis=0).filled(0).sum()
+    return float(spread * (0.1 if anatomy.misfit(body) > 0.4 else 1))

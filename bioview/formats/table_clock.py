@@ -1,0 +1,104 @@
+"""Which column of a joint table tells the time, and in what unit."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bioview.core.arrays import Floats
+from bioview.formats import timing
+from bioview.formats.joint_names import words
+from bioview.formats.numbers import Rows, to_number
+from bioview.formats.options import BadFile
+from bioview.formats.table_header import Header, squashed
+from bioview.formats.text import shown
+
+_TIME_WORDS = ("time", "stamp", "elapsed", "zeit", "temps", "tiempo", "tempo", "clock", "ticks")
+_TIME_HEADINGS = {"t", "ts", "s", "sec", "secs", "seconds", "ms", "tms", "millis", "milliseconds"}
+_NOT_TIMES = {"delta", "dt", "start", "startime", "zone", "total", "duration"}
+COUNTER = r"frame(s|id|no|nr|num|number|idx|index|count)?"
+
+
+class Clock(NamedTuple):
+    stamps_s: Floats | None = None
+    counter: Floats | None = None
+    notes: tuple[str, ...] = ()
+
+
+def read_clock(header: Header, rows: Rows) -> Clock:
+    """The finest of the table's clocks, or else its frame numbers."""
+    clocks, faults = [], []
+    for column in _time_columns(header):
+        try:
+            clocks.append(column_clock(rows, column, header.headings[column]))
+        except BadFile as fault:
+            faults.append(fault)
+    if timed := [clock for clock in clocks if clock.stamps_s is not None]:
+        return max(timed, key=_fineness)
+    if faults:
+        raise faults[0]
+    if (counter := header.find(COUNTER)) is not None:
+        clocks.append(Clock(counter=_stamps(rows, counter)[0]))
+    return next((clock for clock in clocks if clock.counter is not None), Clock())
+
+
+def _time_columns(header: Header) -> list[int]:
+    """The plainest heading first, which wins among equally fine clocks."""
+    names = [squashed(heading) for heading in header.headings]
+    columns = [
+        column
+        for column, name in enumerate(names)
+        if name in _TIME_HEADINGS or name == "date" or any(word in name for word in _TIME_WORDS)
+        if _NOT_TIMES.isdisjoint(words(header.headings[column]))
+    ]
+    return sorted(columns, key=lambda column: names[column] != "time")
+
+
+def _fineness(clock: Clock) -> float:
+    assert clock.stamps_s is not None
+    return round(len(np.unique(clock.stamps_s)) / len(clock.stamps_s), 1)
+
+
+def column_clock(rows: Rows, column: int, heading: str | None) -> Clock:
+    stamps, is_clock = _stamps(rows, column)
+    if (step := timing.typical_step(stamps)) is None:
+        return Clock(stamps) if len(stamps) == 1 else Clock()
+    if is_clock:
+        return Clock(stamps)
+    if tick_s := timing.named_tick_s(words(heading or "")):
+        return Clock(stamps * tick_s)
+    # Without a heading, small whole steps are the numbers of frames, some of them dropped.
+    if 1 <= step <= (1 if heading else 8) and not np.nansum(stamps % 1):
+        return Clock(counter=stamps)
+    tick_s = timing.guessed_tick_s(step)
+    note = f"Its timestamps are taken to count units of {tick_s:g} s (see --rate)."
+    return Clock(stamps * tick_s, notes=() if tick_s == 1 else (note,))
+
+
+def _stamps(rows: Rows, column: int) -> tuple[Floats, bool]:
+    """A column's values, and whether they are times of day, which are in seconds."""
+    cells = rows.texts(column)
+    if rows.mark == ".":
+        try:
+            return _finite(np.array(cells, float)), False
+        except ValueError:
+            pass  # Not all are plain numbers, so each is looked at below.
+    stamps, is_clock = np.empty(len(cells)), False
+    for row, cell in enumerate(cells):
+        try:
+            stamps[row] = to_number(cell.removesuffix("s").strip(), rows.mark)
+        except ValueError:
+            stamps[row], is_clock = _clock_seconds(cell, rows.records[row][0]), True
+    return timing.past_midnight(stamps) if is_clock else _finite(stamps), is_clock
+
+
+def _finite(stamps: Floats) -> Floats:
+    return np.where(np.abs(stamps) < 1e20, stamps, np.nan)
+
+
+def _clock_seconds(cell: str, line_number: int) -> float:
+    if (seconds := timing.clock_seconds(cell)) is None:
+        raise BadFile(
+            f"has {shown(cell)} on line {line_number}, where a time such as 1.25 or 10:46:01.250 "
+            "belongs. Correct it, or give the frames a second with --rate."
+        )
+    return seconds

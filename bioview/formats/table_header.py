@@ -1,0 +1,192 @@
+"""Finding a joint table's header, and what each of its columns holds."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from bioview.formats.csv_text import SEPARATORS, split_cells
+from bioview.formats.joint_names import recognise, words
+from bioview.formats.options import BadFile
+from bioview.formats.text import MAX_COLUMNS, check_count, shown
+
+HEADER_LINES = 200
+"""How far down a header is looked for."""
+
+_FEWEST_POINTS = 3
+_LONGEST_HEADING = 200
+_UNIT = re.compile(r"(?:\s*[\[(]\w*[^\Wxyz]\w*[\])]|[_ ](?:m|cm|mm))$", re.IGNORECASE)
+_STYLES = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"(?P<name>.+?)[\s_.\-:/\[(]*(?P<axis>[xyz])[\])]?",
+        r"(?P<axis>[xyz])[\s_.\-:/]*(?P<name>.+)",
+        r"(?P<name>.+)[_. ](?P<axis>[xyz])(?P<rest>[_. ].+)",
+    )
+]
+_BARE_AXIS = re.compile(r"(?:pos(?:ition)?|camera)?[\s_.]*([xyz])[_.]?\d*", re.IGNORECASE)
+_NOT_A_PLACE = re.compile(
+    r"rot|rotation|ori|orient|orientation|q|quat|quaternion|angle|euler|vel|velocity|speed|acc|"
+    r"accel|acceleration|gyro|colou?r|depth|pixel|px|screen|lean|floor"
+)
+_JOINT_COLUMNS = {"joint", "jointname", "jointtype", "jointid", "jointindex", "landmark"} | {
+    *("landmarkid", "landmarkname", "landmarkindex", "keypoint", "bodypart", "bone", "marker")
+}
+
+Columns = tuple[int, int, int]
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int
+    """Its index among the file's lines."""
+    separator: str
+    headings: tuple[str, ...]
+    points: dict[str, Columns]
+    """The x, y and z columns of each point. Where one cell holds all three, they are equal."""
+    joint_column: int | None = None
+    """In a table with a row for each joint, the column that names it."""
+
+    def find(self, pattern: str) -> int | None:
+        """The first column whose heading, as bare lower-case letters and digits, matches."""
+        matches = (re.fullmatch(pattern, squashed(heading)) for heading in self.headings)
+        return next((column for column, match in enumerate(matches) if match), None)
+
+
+@lru_cache(maxsize=4096)
+def squashed(heading: str) -> str:
+    return "".join(words(heading))
+
+
+def find_header(lines: Sequence[str]) -> Header | None:
+    for index, line in enumerate(lines[:HEADER_LINES]):
+        if not re.search("[xyzXYZ]|[a-zA-Z]{4}", line):
+            continue
+        headers = [_header(lines, index, mark) for mark in SEPARATORS if mark in line]
+        if found := [header for header in headers if header]:
+            return max(found, key=lambda header: len(header.points))
+    return None
+
+
+def _cells(line: str, separator: str) -> tuple[str, ...]:
+    if line.count(separator) > MAX_COLUMNS and separator != " ":
+        check_count(line.rstrip(separator).count(separator) + 1, MAX_COLUMNS, "columns")
+    cells = split_cells(line.lstrip("#\ufeff"), separator)[:MAX_COLUMNS]
+    return tuple(cell[-_LONGEST_HEADING:].strip("'") for cell in cells)
+
+
+def _header(lines: Sequence[str], index: int, separator: str) -> Header | None:
+    headings = _cells(lines[index], separator)
+    if separator == " " and any(mark in cell for cell in headings for mark in ",;|"):
+        return None
+    bare = _bare_triples(headings)
+    joint = next((c for c, text in enumerate(headings) if squashed(text) in _JOINT_COLUMNS), None)
+    if len(bare) == 1 and joint is not None:
+        return Header(index, separator, headings, {"": bare[0]}, joint)
+    if len(bare) >= _FEWEST_POINTS:
+        above = [_cells(line, separator) for line in lines[max(index - 5, 0) : index]]
+        return _stacked_header(index, separator, headings, bare, above)
+    points = _named_points(headings) or _whole_points(headings, lines[index + 1 :][:20], separator)
+    return Header(index, separator, headings, points) if points else None
+
+
+@lru_cache(maxsize=64)
+def _named_points(headings: tuple[str, ...]) -> dict[str, Columns]:
+    """Headings such as Head_x, xHead and "Head X (m)"."""
+    groups = max((_by_name(headings, style) for style in _STYLES), key=_completeness)
+    points = {name: _xyz(axes) for name, axes in groups.items() if len(axes) == 3}
+    partial = {name: axes for name, axes in groups.items() if len(axes) == 2 and recognise(name)}
+    if len(partial) >= _FEWEST_POINTS > len(points) and not any("z" in a for a in partial.values()):
+        raise BadFile("has x and y but no z, and bioview needs 3D joints. Open the video instead.")
+    if len(points) < _FEWEST_POINTS:
+        return {}
+    known = {recognise(name) for name in points}
+    for name, axes in partial.items():
+        if recognise(name) not in known:
+            (absent,) = set("xyz") - set(axes)
+            raise BadFile(f"has no {absent} column for {shown(name)}. Add it, or check the header.")
+    return _with_one_pattern(points)
+
+
+def _by_name(headings: Sequence[str], style: re.Pattern[str]) -> dict[str, dict[str, list[int]]]:
+    groups: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    spellings: dict[str, str] = {}
+    for column, heading in enumerate(headings):
+        if found := style.fullmatch(_UNIT.sub("", heading)):
+            name = found["name"] + found.groupdict().get("rest", "")
+            if not any(map(_NOT_A_PLACE.fullmatch, words(name))):
+                name = spellings.setdefault(squashed(name), name)
+                groups[name][found["axis"].lower()].append(column)
+    for name, axes in groups.items():
+        if len(axes) == 3 and recognise(name) and any(len(same) > 1 for same in axes.values()):
+            raise BadFile(f"has two columns for one axis of {shown(name)}. Remove one of them.")
+    return groups
+
+
+def _completeness(groups: dict[str, dict[str, list[int]]]) -> tuple[int, int]:
+    sizes = [len(axes) for axes in groups.values()]
+    return sizes.count(3), sizes.count(2)
+
+
+def _xyz(axes: dict[str, list[int]]) -> Columns:
+    return axes["x"][0], axes["y"][0], axes["z"][0]
+
+
+def _with_one_pattern(points: dict[str, Columns]) -> dict[str, Columns]:
+    """Where joints are only numbered, as in P0 to P31, put them in order and drop the rest."""
+    patterns = {name: re.sub(r"\d+(?=\D*$)", "#", name) for name in points}
+    pattern, count = Counter(patterns.values()).most_common(1)[0]
+    if count < 10:
+        return points
+    names = [name for name in points if patterns[name] == pattern]
+    names.sort(key=lambda name: int(re.findall(r"\d+", name)[-1]))
+    return {name: points[name] for name in names}
+
+
+def _bare_triples(headings: Sequence[str]) -> list[Columns]:
+    axes = "".join(m[1].lower() if (m := _BARE_AXIS.fullmatch(h)) else " " for h in headings)
+    return [(at, at + 1, at + 2) for at in (m.start() for m in re.finditer("xyz", axes))]
+
+
+def _stacked_header(
+    index: int,
+    separator: str,
+    headings: tuple[str, ...],
+    triples: list[Columns],
+    above: list[tuple[str, ...]],
+) -> Header:
+    """Plain x, y, z headings, whose joints are named in a line above or in the cell before."""
+
+    def over(row: Sequence[str], column: int) -> str:
+        return row[column] if 0 <= column < len(row) else ""
+
+    triples = [t for t in triples if "rotation" not in (over(r, t[0]).lower() for r in above)]
+    candidates = [[over(row, x) for x, _, _ in triples] for row in above]
+    candidates.append([over(headings, x - 1) for x, _, _ in triples])
+    names = max(candidates, key=lambda names: len({recognise(name) for name in names}))
+    if len(set(names)) < len(names) or not any(map(recognise, names)):
+        names = [str(number) for number in range(len(triples))]
+    merged = tuple(
+        heading or next((over(row, column) for row in reversed(above) if over(row, column)), "")
+        for column, heading in enumerate(headings)
+    )
+    return Header(index, separator, merged, dict(zip(names, triples, strict=True)))
+
+
+def _whole_points(
+    headings: Sequence[str], below: Sequence[str], separator: str
+) -> dict[str, Columns]:
+    """Headings that only name a joint, over cells such as "0.1 0.5 2.7" or "(0.1, 0.5, 2.7)"."""
+    points = {name: (c, c, c) for c, name in enumerate(headings) if recognise(name)}
+    if len(points) < 2 * _FEWEST_POINTS:
+        return {}
+    column = next(iter(points.values()))[0]
+    cells = (cell for line in below for cell in split_cells(line, separator)[column : column + 1])
+    return points if any(len(triple(cell).split()) == 3 for cell in cells) else {}
+
+
+def triple(cell: str) -> str:
+    """The numbers of a cell that holds a whole point, between blanks."""
+    cell = cell.strip("()[]<>{} ")
+    return re.sub(r",\s|[;|]", " ", cell) if re.search(r"[\s;|]", cell) else cell.replace(",", " ")
