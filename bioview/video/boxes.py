@@ -1,20 +1,14 @@
 """Where to cut the person out: from their pose, or from where the picture changes."""
 
-import cv2
-import numpy as np
-
 from bioview.core.arrays import Floats, Picture
 from bioview.core.body import Joint
 from bioview.core.sight import Box
+from bioview.video.change import moving_extent
 from bioview.video.lifting import Person, approach
 
 _CROP_M = 2.1
 _BELOW_FEET = 0.08
 
-_CHANGED_LEVELS = 12
-_SMALLEST_SHARE = 0.0006
-_LARGEST_SHARE = 0.6
-"""Of the picture: less is noise, and more is the light or the camera changing."""
 _CENTRE_S, _SIDE_S = 0.08, 3.0
 _LEFT_S, _FORGOTTEN_S = 0.4, 20.0
 """How long a box outlasts its movement, at the picture's edge and elsewhere."""
@@ -49,7 +43,7 @@ class MotionBox:
 
     def update(self, difference: Picture, elapsed_s: float) -> None:
         """Takes the absolute difference of two aligned grey pictures."""
-        blob = _moving_extent(difference, self.box_px)
+        blob = moving_extent(difference, self.box_px)
         self._still_s = 0.0 if blob is not None else self._still_s + elapsed_s
         if blob is not None:
             self._follow(blob, elapsed_s)
@@ -72,22 +66,3 @@ class MotionBox:
         self._extent = extent + shares * (blob - extent)
         left, top, right, bottom = self._extent.tolist()
         self.box_px = (left, top, right - left, bottom - top)
-
-
-def _moving_extent(difference: Picture, last_px: Box | None) -> Floats | None:
-    """Left, top, right and bottom of the largest cluster of change, favouring the last one."""
-    changed = (difference > _CHANGED_LEVELS).view(np.uint8)
-    changed = np.asarray(cv2.morphologyEx(changed, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)))
-    if not _SMALLEST_SHARE < cv2.countNonZero(changed) / changed.size < _LARGEST_SHARE:
-        return None
-    reach = max(changed.shape[0] // 8, 1)
-    joined = cv2.dilate(changed, np.ones((2 * reach + 1, reach | 1), np.uint8))
-    _, clusters = cv2.connectedComponents(joined)
-    rows, columns = np.nonzero(changed)
-    members = np.asarray(clusters, int)[rows, columns]
-    near = np.abs(columns - last_px[0] - last_px[2] / 2) < last_px[3] / 2 if last_px else 0 * rows
-    chosen = members == np.bincount(members, 1 + 3 * near).argmax()
-    if chosen.sum() < _SMALLEST_SHARE * changed.size:
-        return None
-    low, high = np.percentile([columns[chosen], rows[chosen]], (1, 99), axis=1)
-    return np.concatenate([low, high + 1])

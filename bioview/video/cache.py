@@ -27,7 +27,7 @@ MOST_BYTES = {"poses": 2**29, "features": 2**31}
 """For each kind of entry. Beyond this, those that were used longest ago are removed."""
 
 _CODE = {
-    "poses": ("pictures", "pose_files", "blazepose", "tracking"),
+    "poses": ("pictures", "change", "blazepose", "tracking"),
     "features": ("lifting", "boxes", "shake", "gabor", "flow", "retina", "perception"),
 }
 

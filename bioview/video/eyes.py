@@ -3,12 +3,13 @@
 from collections import deque
 from dataclasses import replace
 
+from bioview.core.arrays import Floats, Picture
 from bioview.core.body import nobody
 from bioview.core.errors import BioviewError
 from bioview.core.frame import Frame
 from bioview.core.sight import Seeing, Sight
 from bioview.video.blazepose import BlazePose
-from bioview.video.lifting import Lifter, Person
+from bioview.video.lifting import Lifter, Person, sensed_person
 from bioview.video.pose_files import pose_folder, pose_problem
 from bioview.video.retina import Retina
 from bioview.video.tracking import Found, Tracker
@@ -67,6 +68,8 @@ class Eyes:
         picture, time_s = frame.picture, frame.time_s
         if picture is None:
             return frame
+        if frame.sight and frame.joints_m is not None and frame.sight.form is None:
+            return replace(frame, sight=self._guided(picture, time_s, frame.joints_m, frame.sight))
         if not self._tracker:
             return replace(frame, sight=self._retina.look(picture, time_s, None))
         if self._pointed:
@@ -77,3 +80,11 @@ class Eyes:
         if frame.joints_m is not None:
             return replace(frame, sight=sight)
         return replace(frame, sight=sight, joints_m=person.joints_m if person else nobody())
+
+    def _guided(self, picture: Picture, time_s: float, joints_m: Floats, given: Sight) -> Sight:
+        """A depth sensor has already chosen the performer and placed them in its picture."""
+        person = None if given.joints_px is None else sensed_person(joints_m, given.joints_px)
+        sight = self._retina.look(picture, time_s, person)
+        return replace(
+            sight, box_px=given.box_px, joints_px=given.joints_px, others_px=given.others_px
+        )

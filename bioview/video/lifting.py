@@ -44,6 +44,7 @@ _LEGS = np.array(
 
 _FOCAL_LENGTH = 0.87
 """In long sides of the picture: the 60 degrees of a usual webcam."""
+_LEG_M = 0.9
 _FORGET_S = 0.5
 _SCALE_S = 0.5
 _VISIBILITY_S = 0.15
@@ -91,6 +92,17 @@ class Lifter:
             self._smoother.update(joints, elapsed_s)
         self._person, self._time_s = found.person, time_s
         return _placed(self._smoother, height, width)
+
+
+def sensed_person(joints_m: Floats, joints_px: Floats) -> Person | None:
+    """From a depth sensor, which gives both the body and its place in the picture."""
+    joints = np.column_stack([joints_px, joints_m, np.ones(len(joints_m))])
+    seen = np.isfinite(joints).all(axis=1)
+    if seen.sum() < 3 or not seen[J.HipCenter]:
+        return None
+    px_per_m = _px_per_m(joints[seen])
+    standing_px = joints_px[J.HipCenter] + (0, _LEG_M * px_per_m)
+    return Person(joints_m, joints_px, np.where(seen[:, None], joints_px, standing_px), px_per_m)
 
 
 class _Smoother:

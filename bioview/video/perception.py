@@ -18,6 +18,7 @@ from bioview.video.cache import Arrays, cached, fingerprint
 from bioview.video.eyes import SKELETON_ONLY, needs_pose, new_tracker, settled, with_person
 from bioview.video.lifting import Lifter, Person
 from bioview.video.options import BOXES, check_choice
+from bioview.video.pose_files import SHA256
 from bioview.video.retina import Retina
 from bioview.video.tracking import Found
 
@@ -90,7 +91,7 @@ def _pictures(
 def _people(
     recording: Recording, settings: Seeing, video: str | None, progress: Progress
 ) -> tuple[list[Found], list[Person | None]]:
-    poses = cached("poses", video, "", lambda: _track(recording, settings, progress))
+    poses = cached("poses", video, str(SHA256), lambda: _track(recording, settings, progress))
     founds = [
         Found(None if np.isnan(rows[0, 0]) else rows, tuple(filter(None, map(_box, others))), who)
         for rows, others, who in zip(

@@ -12,13 +12,12 @@ from bioview.video.boxes import MotionBox, pose_crop
 from bioview.video.flow import Flow, moving_layer, rectified
 from bioview.video.gabor import CROP_PX, energies, whitened
 from bioview.video.lifting import Person
-from bioview.video.pictures import shrunk
+from bioview.video.change import blurred_difference, small_grey
 from bioview.video.shake import camera_shift
 
 GRID = 8
 """Features are pooled over this many rows and columns."""
 
-_WORKING_PIXELS = 320 * 240
 _LAG_S = 0.09
 """A picture is compared with the one this much older, so that the frame rate hardly matters."""
 _GAP_S = 1.0
@@ -35,7 +34,7 @@ class Retina:
         sight = Sight(None, seeing=self._settings)
         if self._settings.box == "pose" and not self._settings.features:
             return sight
-        grey = shrunk(np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)), _WORKING_PIXELS)
+        grey = small_grey(picture)
         scale = grey.shape[1] / picture.shape[1]
         if not self._remember(grey, time_s):
             return sight
@@ -75,8 +74,7 @@ class Retina:
         aligned = cv2.warpAffine(
             earlier, warp, later.shape[::-1], later.copy(), borderMode=cv2.BORDER_TRANSPARENT
         )
-        difference = cv2.absdiff(*(cv2.GaussianBlur(p, (5, 5), 1) for p in (aligned, later)))
-        self._motion_box.update(np.asarray(difference), elapsed_s)
+        self._motion_box.update(blurred_difference(np.asarray(aligned), later), elapsed_s)
         return shift_px
 
     def _measure(self, sight: Sight, earlier: Picture, later: Picture, elapsed_s: float) -> Sight:

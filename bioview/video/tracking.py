@@ -8,6 +8,7 @@ from itertools import chain, islice
 from bioview.core.arrays import Floats, Picture
 from bioview.core.sight import Box
 from bioview.video.blazepose import BlazePose, Pose, Region
+from bioview.video.change import blurred_difference, moving_extent, small_grey
 
 _LOYAL_S = 1.5
 """For so long after losing the performer, only someone in the same place is accepted."""
@@ -17,6 +18,8 @@ _SEARCH_EVERY_S = 0.15
 _OTHERS_EVERY_S = 1.0
 _KEEP, _ACCEPT = 0.5, 0.8
 """The presence needed to go on following someone, and to begin."""
+_UPRIGHT = 0.8
+"""Radians of lean, beyond which a doubtful find is taken for a mistake."""
 _SURE = 0.7
 """Furniture can look faintly like a person, so a bystander needs this much probability."""
 
@@ -36,7 +39,10 @@ class Tracker:
         self._region: Region | None = None
         self._others: list[Region] = []
         self._person = 0
+        self._held_s = 0.0
+        self._missed = False
         self._searches = 0
+        self._searched: Picture | None = None
         self._seen_s: float | None = None
         self._searched_s = self._time_s = -math.inf
 
@@ -46,16 +52,20 @@ class Tracker:
             self._seen_s, self._searched_s = time_s, -math.inf
         self._time_s = time_s
         lost_s = time_s - self._seen_s
-        if lost_s > _LOYAL_S and self._region:
-            self._region, self._person = None, self._person + 1
+        # Someone who was only glimpsed may have been a mistake, and has earned less loyalty.
+        if self._region and self._missed and lost_s > min(_LOYAL_S, 2 * self._held_s):
+            self._region, self._person, self._held_s = None, self._person + 1, 0.0
         pose = self._keep(picture) if lost_s < _EAGER_S + _SEARCH_EVERY_S else None
         due_s = _OTHERS_EVERY_S if pose else _SEARCH_EVERY_S if lost_s > _EAGER_S else 0
         if time_s - self._searched_s >= due_s:
             self._searched_s = time_s
-            people = self._people(picture, _whole(picture))
+            people = self._people(_without(picture, pose) if pose else picture, _whole(picture))
             self._others = [region for region, probability in people.items() if probability > _SURE]
-            pose = pose or self._search(picture, list(people), thorough=lost_s == 0)
+            pose = pose or self._search(picture, people, first=lost_s == 0)
+        self._missed = pose is None
         if pose:
+            self._held_s += lost_s if self._region else 0
+            self._searched = None
             self._region, self._seen_s = pose.region, time_s
             self._others = [other for other in self._others if not _same(other, pose.region)]
         others_px = tuple(other.box_px for other in self._others)
@@ -81,13 +91,33 @@ class Tracker:
         pose = self._networks.place(picture, self._region)
         return pose if pose.presence >= _KEEP else None
 
-    def _search(self, picture: Picture, people: list[Region], thorough: bool) -> Pose | None:
+    def _search(self, picture: Picture, people: dict[Region, float], first: bool) -> Pose | None:
         if last := self._region:
             near = [*(region for region in people if _same(region, last, 0.5)), last]
             poses = filter(None, (self._confirm(picture, region) for region in near))
             return next((pose for pose in poses if _same(pose.region, last, 0.5)), None)
-        regions = chain(people[:2], self._look_closer(picture, thorough))
-        return next(filter(None, (self._confirm(picture, region) for region in regions)), None)
+        moving = self._moving(picture)
+        doubtful = [*islice(people, 2), *([moving] if moving else [])]
+        closer = self._look_closer(picture, first) if first or moving else ()
+        for region in chain(doubtful, closer):
+            sure = people.get(region, 0) > _SURE
+            # Furniture passes for a person now and then, but it neither moves nor arrives.
+            if sure or first or (moving and _reach(region, moving.x_px, moving.y_px) < 0.5):
+                pose = self._confirm(picture, region)
+                if pose and (sure or abs(pose.region.angle) < _UPRIGHT):
+                    return pose
+        return None
+
+    def _moving(self, picture: Picture) -> Region | None:
+        """What changed since the last search. It finds people whose faces are turned away."""
+        earlier, self._searched = self._searched, small_grey(picture)
+        if earlier is None or earlier.shape != self._searched.shape:
+            return None
+        extent = moving_extent(blurred_difference(earlier, self._searched), None)
+        if extent is None:
+            return None
+        left, top, right, bottom = (extent * picture.shape[1] / earlier.shape[1]).tolist()
+        return Region((left + right) / 2, (top + bottom) / 2, 1.5 * (bottom - top))
 
     def _look_closer(self, picture: Picture, thorough: bool) -> Iterator[Region]:
         """The detector misses small people, so each search also tries one tile, or all at first."""
@@ -117,6 +147,15 @@ class Tracker:
 def _whole(picture: Picture) -> Region:
     height, width = picture.shape[:2]
     return Region(width / 2, height / 2, max(width, height))
+
+
+def _without(picture: Picture, pose: Pose) -> Picture:
+    """The detector attends to one person, so the performer's head is hidden to find the others."""
+    left, top = (pose.landmarks[:13, :2].min(axis=0) - 0.05 * pose.region.side_px).clip(0)
+    right, bottom = (pose.landmarks[:13, :2].max(axis=0) + 0.02 * pose.region.side_px).clip(0)
+    covered = picture.copy()
+    covered[int(top) : int(bottom), int(left) : int(right)] = 128
+    return covered
 
 
 def _tiles(picture: Picture) -> list[Region]:
