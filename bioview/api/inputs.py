@@ -1,0 +1,177 @@
+"""Models, recordings and data sets from the names and paths that users give.
+
+Video is imported only for files that hold pictures, so that skeletons never wait for OpenCV.
+"""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from bioview.core.errors import BioviewError
+from bioview.core.evidence import PATHWAYS
+from bioview.core.files import bundled
+from bioview.core.progress import Progress, silent
+from bioview.core.recording import Recording
+from bioview.core.takes import DataSet
+from bioview.formats.datasets import read_data_set
+from bioview.formats.model_file import load_model
+from bioview.formats.options import ReadOptions
+from bioview.formats.reading import read_recording
+from bioview.recognition.model import Model
+from bioview.recognition.training import PRESETS, usable
+from bioview.sources.cameras import shown
+from bioview.sources.opening import file_of, is_device
+from bioview.video.options import check_choice
+
+BUNDLED_MODELS = ("starter", "demo")
+AS_FOUND = ReadOptions()
+
+ModelLike = Model | str | Path
+RecordingLike = Recording | str | Path
+Names = str | Iterable[object]
+"""Several names or numbers, or one text with commas between them."""
+
+
+def open_model(model: ModelLike) -> Model:
+    """A model from its file, or "starter" or "demo"."""
+    if isinstance(model, Model):
+        return model
+    is_bundled = model in BUNDLED_MODELS
+    return load_model(bundled(f"resources/{model}.bvmodel") if is_bundled else Path(model))
+
+
+def open_recording(source: RecordingLike, options: ReadOptions = AS_FOUND) -> Recording:
+    """Any readable file, or "demo". Pictures are not looked at yet."""
+    if isinstance(source, Recording):
+        return source
+    if isinstance(source, str) and is_device(source):
+        raise BioviewError(
+            f"{shown(source)} is a live source, and this needs a file. "
+            "Make one with 'bioview record', or use 'bioview detect'."
+        )
+    return read_recording(file_of(source) if isinstance(source, str) else source, options)
+
+
+def recording_for(
+    model: Model,
+    source: RecordingLike,
+    options: ReadOptions = AS_FOUND,
+    progress: Progress = silent,
+) -> Recording:
+    """A recording, seen as the model's training takes were seen."""
+    recording = open_recording(source, options)
+    if model.video and recording.pictures:
+        from bioview.video.perception import perceive
+
+        return perceive(recording, model.video.settings, progress)
+    if model.video and recording.sights:
+        return recording
+    if not model.skeleton:
+        raise BioviewError(
+            f"{recording.name} has no video, and this model knows only "
+            f"{' and '.join(model.pathways)}. Give a video, or use a model with a skeleton pathway."
+        )
+    return with_skeleton(recording, progress)
+
+
+def with_skeleton(recording: Recording, progress: Progress = silent) -> Recording:
+    """The recording with its own skeleton, or else with the pose model's."""
+    if recording.joints_m is not None:
+        return recording
+    from bioview.video.perception import perceive
+    from bioview.video.pose_files import pose_problem
+
+    if problem := pose_problem():
+        raise BioviewError(f"{recording.name} holds no skeleton. {problem}")
+    return perceive(recording, progress=progress)
+
+
+def open_data_set(
+    path: str | Path,
+    options: ReadOptions = AS_FOUND,
+    subjects: Names | None = None,
+    progress: Progress = silent,
+) -> DataSet:
+    """A labels file or a folder. Pictures are not looked at yet."""
+    return read_data_set(Path(path), options, listed(subjects), progress)
+
+
+def perceived(
+    data_set: DataSet,
+    preset: str = "default",
+    pathways: Sequence[str] | None = None,
+    progress: Progress = silent,
+    *,
+    box: str = "auto",
+) -> DataSet:
+    """The data set as `train_model` needs it. Videos that cannot be decoded are skipped."""
+    filmed = [take.recording for take in data_set.takes if take.recording.pictures]
+    if not filmed:
+        return data_set
+    from bioview.video.perception import perceive_takes, seeing_for
+    from bioview.video.pose_files import pose_problem
+
+    seeing = seeing_for(preset, pathways, box)
+    needs_pose = seeing.skeleton and any(recording.joints_m is None for recording in filmed)
+    if needs_pose and pathways and (problem := pose_problem()):
+        raise BioviewError(f"{filmed[0].name} holds no skeleton. {problem}")
+    if not (needs_pose or seeing.features):
+        return data_set
+    takes, messages = perceive_takes(data_set.takes, seeing, progress)
+    return replace(data_set, takes=tuple(takes), skipped=(*data_set.skipped, *messages))
+
+
+def training_data(
+    path: str | Path,
+    options: ReadOptions = AS_FOUND,
+    subjects: Names | None = None,
+    preset: str = "default",
+    pathways: Sequence[str] | None = None,
+    progress: Progress = silent,
+    *,
+    box: str = "auto",
+) -> DataSet:
+    """The takes that can be learned from. Each of the others has a message in `skipped`."""
+    check_choice("preset", preset, tuple(PRESETS))
+    for name in pathways or ():
+        check_choice("pathway", name, PATHWAYS)
+    data_set = open_data_set(path, options, subjects, progress)
+    data_set = perceived(data_set, preset, pathways, progress, box=box)
+    takes, messages = usable(data_set.takes)
+    skipped = (*data_set.skipped, *messages)
+    if not takes:
+        first = f" {skipped[0]}" if skipped else " Give a folder of labelled recordings."
+        raise BioviewError(f"{path} holds nothing to learn from.{first}")
+    return replace(data_set, takes=tuple(takes), skipped=skipped)
+
+
+def listed(names: Names | None) -> tuple[str, ...] | None:
+    if names is None:
+        return None
+    items = names.split(",") if isinstance(names, str) else map(str, names)
+    return tuple(dict.fromkeys(filter(None, map(str.strip, items))))
+
+
+def muted_in(model: Model, names: Names) -> tuple[str, ...]:
+    muted = listed(names) or ()
+    for name in muted:
+        check_choice("pathway", name, tuple(model.pathways))
+    if set(muted) == set(model.pathways):
+        raise BioviewError("Every pathway of this model is muted. Leave at least one on.")
+    return muted
+
+
+def action_index(model: Model, action: str) -> int:
+    check_choice("action", action, tuple(model.actions))
+    return model.actions.index(action)
+
+
+def warn(messages: Iterable[str]) -> None:
+    """Pass on what the user should hear. Unless logging is set up, it goes to standard error."""
+    for message in messages:
+        logging.getLogger("bioview").warning("%s", message)
+
+
+def warn_skipped(messages: Iterable[str]) -> None:
+    warn(f"Skipped: {message}" for message in messages)

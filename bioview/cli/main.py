@@ -1,0 +1,58 @@
+"""The `bioview` command: run one job, and turn each way of failing into one message."""
+
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from bioview.cli.parser import parse
+from bioview.core.errors import BioviewError
+
+FAILED = 1
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main() -> int:
+    """The program's entry point. It changes process-wide settings, which `run` leaves alone."""
+    # A service manager's stop must close a recording as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        status = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    _abandon_unwritten_results()
+    return status
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Carry out a command line, and return its exit status."""
+    request = parse(arguments)
+    from bioview.cli import commands
+    from bioview.cli.terminal import Terminal
+
+    with Terminal() as terminal:
+        try:
+            commands.BY_NAME[request.command](request, terminal)
+        except BrokenPipeError:
+            return PIPE_CLOSED
+        except BioviewError as error:
+            terminal.fail(str(error))
+        except OSError as error:
+            name, cause = error.filename or "The output", error.strerror or error
+            terminal.fail(f"{name} cannot be used: {cause}. Check the name, rights and free space.")
+        except MemoryError:
+            terminal.fail("There is not enough memory. Close other programs, or use less data.")
+        return FAILED if terminal.failed else 0
+
+
+def _abandon_unwritten_results() -> None:
+    """Python would try them again as it exits, and print a traceback."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,71 @@
+"""Install bioview into .venv beside this file, then run it. Only Python is needed.
+
+python run.py                 open the window
+python run.py open webcam     or any other bioview command
+python run.py test            run the tests; further arguments go to pytest
+"""
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+OLDEST = (3, 11)
+
+
+def step(arguments, advice):
+    # Standard output is kept for the results of the command that follows.
+    if subprocess.call(arguments, cwd=ROOT, stdout=sys.stderr):
+        sys.exit(f"run.py: {advice}")
+
+
+def install(target):
+    """Do nothing if this target was installed from this folder with these dependencies."""
+    wanted = os.fsencode(ROOT / target) + (ROOT / "pyproject.toml").read_bytes()
+    stamp = VENV / f"installed-{hashlib.sha256(wanted).hexdigest()[:16]}"
+    if stamp.exists() and Path(PYTHON).exists():
+        return
+    print("Installing into .venv. This takes a minute or two, once.", file=sys.stderr, flush=True)
+    step(
+        [sys.executable, "-m", "venv", str(VENV)],
+        ".venv could not be made. On Debian or Ubuntu, run 'sudo apt-get install python3-venv'.",
+    )
+    step(
+        [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", target],
+        "The installation failed. Check the connection, or delete .venv, and run this again.",
+    )
+    stamp.touch()
+
+
+def hand_over(arguments):
+    """Leave Ctrl-C to the command, which may have a recording to close."""
+    if os.name != "nt":
+        os.execv(PYTHON, [PYTHON, *arguments])
+    signal.signal(signal.SIGINT, lambda *_: None)
+    sys.exit(subprocess.call([PYTHON, *arguments]))
+
+
+def main(arguments):
+    if sys.version_info < OLDEST:
+        sys.exit("run.py: bioview needs Python 3.11 or newer. Get it from https://www.python.org.")
+    if arguments[:1] == ["test"]:
+        install(".[test]")
+        os.chdir(ROOT)
+        hand_over(
+            ["-m", "pytest", "-n=auto", "--maxprocesses=4", "--dist=loadfile", *arguments[1:]]
+        )
+    else:
+        install(".")
+        hand_over(["-m", "bioview", *arguments])
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)
