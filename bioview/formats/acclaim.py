@@ -154,8 +154,8 @@ def _places(
         if bone.parent is None:
             start = np.array([values.get(f"t{axis}", np.zeros(frames)) for axis in "xyz"])
         turns = [(c[1], v * radians) for c, v in values.items() if c in ("rx", "ry", "rz")]
-        in_own_frame = turned(np.tensordot(bone.frame, axes, 1), reversed(turns))
-        axes = np.tensordot(bone.frame.T, in_own_frame, 1)
+        own_axes = turned((bone.frame @ axes.reshape(3, -1)).reshape(axes.shape), reversed(turns))
+        axes = (bone.frame.T @ own_axes.reshape(3, -1)).reshape(axes.shape)
         starts[:, index] = start.T
         ends[bone.name] = start + along(axes, bone.reach), axes
     return starts

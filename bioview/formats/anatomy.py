@@ -60,7 +60,9 @@ def median(values: Floats) -> float:
 def _spans(body: Floats) -> tuple[Floats, Floats]:
     """The usual length of each span that the body has, and an adult's."""
     lengths = np.linalg.norm(body[:, _ENDS[0]] - body[:, _ENDS[1]], axis=-1)
-    usual = np.array([median(span) for span in lengths.T])
+    middles = np.maximum(np.isfinite(lengths).sum(axis=0) - 1, 0) // 2
+    # NaN sorts last, which makes this the median of the known lengths.
+    usual = np.sort(lengths, axis=0)[middles, range(len(middles))] if len(body) else 0 * _LENGTHS_M
     return usual[usual > 0], _LENGTHS_M[usual > 0]
 
 
@@ -80,9 +82,9 @@ def misfit(body: Floats) -> float:
 
 
 def unit_m(height: float) -> float | None:
-    """The unit that makes a height that of a person. Only metric files may hold a small child."""
-    for unit in UNITS["m"], UNITS["cm"], UNITS["mm"]:
-        if 0.85 <= height * unit <= 2.3:
+    """The unit that makes a height that of a person. 70 is inches, not centimetres."""
+    for unit, shortest_m in (UNITS["m"], 0.5), (UNITS["cm"], 0.85), (UNITS["mm"], 0.5):
+        if shortest_m <= height * unit <= 2.8:
             return unit
     unit = min(_RIG_UNITS_M, key=lambda unit: abs(np.log(height * unit / ADULT_M)))
     return unit if 1.35 <= height * unit <= 2.1 else None

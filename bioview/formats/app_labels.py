@@ -1,4 +1,4 @@
-"""Labels made in the app. Each recording's are a small labels file, so the original never changes."""
+"""Labels made in the app. They are kept in small labels files, so originals never change."""
 
 import hashlib
 from dataclasses import dataclass

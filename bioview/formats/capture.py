@@ -12,7 +12,7 @@ from bioview.core.recording import Recording
 from bioview.formats import timing
 from bioview.formats.options import BadFile, ReadOptions
 from bioview.formats.people import performer
-from bioview.formats.placing import Space, find_placing
+from bioview.formats.placing import UNKNOWN, Space, find_placing
 from bioview.formats.rigs import Rig, find_rigs
 from bioview.formats.text import MAX_FRAMES, MAX_JOINTS, check_count
 
@@ -38,7 +38,7 @@ class Capture:
 
 def to_recording(capture: Capture, path: Path, options: ReadOptions) -> Recording:
     people = _people(capture)
-    rigs = find_rigs(capture.names, people[0], options.joints)
+    rigs = find_rigs(capture.names, people[0], options.joints, capture.space != UNKNOWN)
     bodies = [rig.body(points) for points in people for rig in rigs]
     if not (bodies := [body for body in bodies if np.isfinite(body).any()]):
         raise _nobody()
@@ -109,7 +109,7 @@ def _surrounds_origin(points: Floats) -> np.ndarray:
 def _rig_notes(rig: Rig, bodies: list[Floats], chosen: int, options: ReadOptions) -> list[str]:
     notes = []
     if rig.layout and not options.joints:
-        notes.append(f"Its joints are taken to be in the order of {rig.layout} (see --joints).")
+        notes.append(f"By the body's shape, its joints are in {rig.layout} order (see --joints).")
     seen = np.isfinite(bodies[chosen][..., 0]).any(axis=0)
     if absent := [name for name, there in zip(JOINT_NAMES, seen, strict=True) if not there]:
         notes.append(f"It has no {', '.join(absent)}.")

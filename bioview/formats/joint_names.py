@@ -32,11 +32,12 @@ _TRUNK = {
     "neck1 upperneck neck neck01 necklower lowerneck spine004",
     "Head": "head spine006",
 }
-SPINE_NAMES = (
+_SPINE = (
     "spinemid midspine spinenavel spinenaval spine spine1 spine2 spine3 spine01 spine02 spine03 "
     "spine001 spine002 spinechest torso abdomen abdomenupper waist lowerback upperback thorax "
     "chest chest1 chest2 chest3 ab"
-).split()
+)
+SPINE_NAMES = _SPINE.split()
 _LANDMARKS = ("ear", "eyeinner")
 _SIDES = {"left": ("left", "l", "lt", "lft"), "right": ("right", "r", "rt", "rgt")}
 _FILLERS = {"pos", "position", "joint", "jnt", "bone", "camera", "world", "c", "type", "coord"}
@@ -51,7 +52,8 @@ def _spellings() -> dict[str, str]:
         for name in [*" ".join(_LIMBS.values()).split(), *_LANDMARKS]
         for side, marks in _SIDES.items()
         for mark in marks
-        for spelling in (mark + name, name + mark)
+        for spelling in (mark + name, name + mark, name.replace("end", mark + "end"))
+        if spelling != name
     }
     return sided | {name: name for name in central}
 

@@ -13,11 +13,11 @@ from bioview.core.body import JOINT_COUNT, JOINT_NAMES
 from bioview.formats.capture import Capture
 from bioview.formats.csv_text import split_cells
 from bioview.formats.joint_table import table_points, table_rows
-from bioview.formats.layouts import KINECT_V2, ORDERS
+from bioview.formats.layouts import KINECT_V2, ORDERS, numbered
 from bioview.formats.numbers import Rows, number_block
 from bioview.formats.options import BadFile, naming
 from bioview.formats.people import by_person
-from bioview.formats.placing import SENSOR
+from bioview.formats.placing import SENSOR, UNKNOWN
 from bioview.formats.table_header import Header
 from bioview.formats.text import MAX_FRAMES, check_count, read_text, shown
 from bioview.formats.timing import KINECT_RATE_HZ
@@ -41,7 +41,7 @@ def is_msr(head: Sequence[str]) -> bool:
     return all(re.fullmatch(r"\s*(?:[-+.\deE]+\s+){3}[-+.\deE]+\s*", line) for line in head[:3])
 
 
-def read_msr(lines: Sequence[str]) -> Capture:
+def read_msr(lines: Sequence[str], path: Path) -> Capture:
     values, notes = number_block(lines, 4)
     frames, spare = divmod(len(values), JOINT_COUNT)
     if spare and not notes:
@@ -49,7 +49,10 @@ def read_msr(lines: Sequence[str]) -> Capture:
     points = values[: frames * JOINT_COUNT, :3].reshape(frames, JOINT_COUNT, 3)
     if np.fmax.reduce(points[..., 2], axis=None, initial=0) > 100 and not (points % 1 > 0).any():
         points = _from_screen(points)
-    return Capture(points, ORDERS["msr"], SENSOR, rate_hz=_MSR_RATE_HZ, notes=notes)
+    if re.search(r"a\d+_s\d+_e\d+", path.name):
+        return Capture(points, ORDERS["msr"], SENSOR, rate_hz=_MSR_RATE_HZ, notes=notes)
+    notes += ("It is laid out like MSR Action3D, so 15 frames a second are assumed (see --rate).",)
+    return Capture(points, numbered(JOINT_COUNT), UNKNOWN, rate_hz=_MSR_RATE_HZ, notes=notes)
 
 
 def _from_screen(points: Floats) -> Floats:

@@ -77,8 +77,8 @@ def read_labels_file(path: Path) -> tuple[list[Row], list[str]]:
 
 def _find_header(lines: Sequence[str]) -> _Header | None:
     for index, line in enumerate(lines[:HEADER_LINES]):
-        for separator in SEPARATORS:
-            headings = split_cells(line[:2000].lstrip("#"), separator) if separator in line else []
+        for separator in SEPARATORS if re.search(_SPELLINGS["file"], line[:2000].lower()) else ():
+            headings = split_cells(line[:2000].lstrip("#"), separator)
             columns = _columns(headings)
             is_prose = separator == " " and len(columns) < len(headings) - 1
             if "file" in columns and "action" in columns and not is_prose:

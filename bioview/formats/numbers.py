@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -96,13 +96,15 @@ class Rows:
         if (at := self.separator) == " ":
             values = np.loadtxt(lines, comments=None, ndmin=2)
             return values.reshape(len(lines), self.width)[:, columns]
-        if any(line.count(at) < self.width - 1 for line in lines) or any(
-            line.rstrip(at + " ").count(at) >= self.width for line in lines
-        ):
-            raise ValueError("the rows differ in length")
-        empty, lost = at + at, f"{at}nan{at}"
-        lines = [(line + at).replace(empty, lost).replace(empty, lost) for line in lines]
-        return np.loadtxt(lines, delimiter=at, usecols=columns, comments=None, quotechar='"', ndmin=2)  # fmt: skip
+        if any(line.rstrip(at + " ").count(at) >= self.width for line in lines):
+            raise ValueError("a row may be too long")
+        load = partial(np.loadtxt, delimiter=at, usecols=columns, comments=None, quotechar='"')
+        try:
+            return load(lines, ndmin=2)
+        except ValueError:
+            empty, lost = at + at, f"{at}nan{at}"
+            filled = [(line + at).replace(empty, lost).replace(empty, lost) for line in lines]
+            return load(filled, ndmin=2)
 
     def _row_floats(self, row: int, columns: Sequence[int], group: int) -> list[float]:
         number, cells = self.records[row][0], self.cells(row)

@@ -39,9 +39,13 @@ class ReadOptions:
             raise BioviewError(f"--rate is {self.rate_hz}. Give 0.1 to 10000 frames a second.")
         if self.person is not None and self.person < 1:
             raise BioviewError(f"--person is {self.person}. Count people from 1.")
-        for option, known in ("units", UNITS), ("up", UP_AXES), ("scenario", SCENARIOS):
-            if (value := getattr(self, option)) is not None and value not in known:
-                raise BioviewError(f"--{option} is {value!r}. Choose from {', '.join(known)}.")
+        for option, value, known in (
+            ("--units", self.units, UNITS),
+            ("--up", self.up, UP_AXES),
+            ("--kth-scenario", self.scenario, SCENARIOS),
+        ):
+            if value is not None and value not in known:
+                raise BioviewError(f"{option} is {value!r}. Choose from {', '.join(known)}.")
 
 
 class BadFile(BioviewError):

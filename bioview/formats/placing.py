@@ -12,6 +12,8 @@ from bioview.formats.rigs import Rig
 
 _HALF_TURN = np.diag([-1.0, 1, -1])
 _REFLECTION = np.diag([-1.0, 1, 1])
+_JUMBLE = 0.45
+"""Above this `anatomy.misfit`, the body's shape says nothing about the axes."""
 _PICTURE_SHAPES = {"9:16": 9 / 16, "3:4": 3 / 4, "1:1": 1, "4:3": 4 / 3, "16:9": 16 / 9}
 _SHOULDERS_TO_BACK = 0.65
 """The width of the shoulders over their height above the hips, in MediaPipe's landmarks."""
@@ -40,11 +42,15 @@ def find_placing(
         return np.eye(3)
     body = anatomy.sample(body)
     in_picture = rig.is_mediapipe and _is_in_picture(body)
+    is_jumble = not (space.is_rig or rig.is_mediapipe) and _JUMBLE < anatomy.misfit(body) < np.inf
     placing = _picture_shape(body, notes) if in_picture else np.eye(3)
     if options.units:
         placing *= UNITS[options.units]
     else:
         placing *= space.unit_m or _unit_m(body @ placing, in_picture, notes)
+    if is_jumble:
+        notes.append("Its body is not shaped like a person's, so check its columns (see --joints).")
+        return placing @ anatomy.TURNS[options.up or "y"].T
     up = options.up or ("-y" if in_picture else anatomy.up_axis(body @ placing, rig.is_kinect))
     if up != "y" and not options.up:
         notes.append(f"Its {up} axis is taken to point up (see --up).")
@@ -75,8 +81,8 @@ def _unit_m(body: Floats, in_picture: bool, notes: list[str]) -> float:
 
 def _facing(body_m: Floats, is_kinect: bool, options: ReadOptions, notes: list[str]) -> Floats:
     """Undo left-handed axes, such as Unity's, and turn the body towards the viewer."""
-    # A Kinect's own legs and arms are noisy, and its axes are seldom changed.
-    doubt_m = 0.06 if is_kinect else 0.02
+    # Noise alone takes Kinect data down to -0.05, so where it looks untouched it is believed.
+    doubt_m = 0.09 if is_kinect and not anatomy.faces_away(body_m) else 0.035
     if options.mirror is not False and anatomy.handedness(body_m) < -doubt_m:
         notes.append("Its axes are left-handed, so one was reversed (see --no-mirror).")
         return _REFLECTION @ _HALF_TURN if anatomy.faces_away(body_m @ _REFLECTION) else _REFLECTION

@@ -86,7 +86,7 @@ def _capture(text: str, path: Path, options: ReadOptions) -> Capture:
     if suffix == ".skeleton" or kinect_sets.is_ntu(head):
         return kinect_sets.read_ntu(lines)
     if head and kinect_sets.is_msr(head):
-        return kinect_sets.read_msr(lines)
+        return kinect_sets.read_msr(lines, path)
     if kinect_sets.is_precog(head):
         return kinect_sets.read_precog(lines)
     if kinect_sets.UTKINECT_NAME.fullmatch(path.stem) and suffix == ".txt":

@@ -74,8 +74,14 @@ class Rig:
         return points[:, candidates[np.argmin(np.nan_to_num(gaps, nan=np.inf))]] if gaps else middle
 
 
-def find_rigs(names: tuple[str, ...], points: Floats, joints: str | None) -> list[Rig]:
-    """One rig for each body that the names describe. `joints` is the user's word on them."""
+def find_rigs(
+    names: tuple[str, ...], points: Floats, joints: str | None, is_trusted: bool
+) -> list[Rig]:
+    """One rig for each body that the names describe. `joints` is the user's word on them.
+
+    Home-made recorders can write their header in one order and their numbers in another, so
+    names that are not trusted give way to a known order that makes a far more human body.
+    """
     if joints and "=" not in joints:
         return [_chosen_layout(joints, len(names))]
     rigs = [Rig(found, assign(found)) for found in find_bodies(names)]
@@ -83,12 +89,18 @@ def find_rigs(names: tuple[str, ...], points: Floats, joints: str | None) -> lis
         by_hand = assign_by_hand(joints, names)
         others = {j: i for j, i in rigs[0].assigned.items() if i not in by_hand.values()}
         return [Rig(rigs[0].found, others | by_hand)]
-    if sum(joint > J.Head for joint in rigs[0].assigned) >= _FEWEST_JOINTS:
+    are_known = sum(joint > J.Head for joint in rigs[0].assigned) >= _FEWEST_JOINTS
+    if are_known and is_trusted:
         return rigs
-    rig, misfit = likeliest_layout(anatomy.sample(points))
-    if rig is None or misfit > WORST_FIT:
+    sample = anatomy.sample(points)
+    named_misfit = _misfit(rigs[0], sample) if are_known else np.inf
+    if named_misfit > WORST_FIT:
+        rig, misfit = likeliest_layout(sample)
+        if rig and misfit < min(WORST_FIT, 0.7 * named_misfit):
+            return [rig]
+    if not are_known:
         raise _ask_names(names)
-    return [rig]
+    return rigs
 
 
 def likeliest_layout(points: Floats) -> tuple[Rig | None, float]:

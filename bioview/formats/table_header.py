@@ -189,4 +189,6 @@ def _whole_points(
 def triple(cell: str) -> str:
     """The numbers of a cell that holds a whole point, between blanks."""
     cell = cell.strip("()[]<>{} ")
-    return re.sub(r",\s|[;|]", " ", cell) if re.search(r"[\s;|]", cell) else cell.replace(",", " ")
+    if " " in cell or ";" in cell:  # Any other commas are decimal marks.
+        return cell.replace(", ", " ").replace(";", " ")
+    return cell.replace(",", " ")
