@@ -22,6 +22,8 @@ class Timeline(Canvas):
     menu_requested = pyqtSignal(object, float, QPoint)
     """The label or event under the pointer (or None), the time there, and where on the screen."""
 
+    lane_names = ("true", "recognised")
+
     def __init__(self) -> None:
         super().__init__()
         self.labels: Sequence[Label] = ()
@@ -113,10 +115,10 @@ class Timeline(Canvas):
             self.time_at(self.exposed.left() - 4),
             self.time_at(self.exposed.right() + 4),
         )
-        for lane, (name, items) in enumerate((("true", self.labels), ("recognised", self.events))):
+        for lane, items in enumerate((self.labels, self.events)):
             area = self.lane_rect(lane)
             names = QRectF(0, area.top(), _NAMES_PX - 8, area.height())
-            draw_text(painter, names, name, theme.MUTED, RIGHT)
+            draw_text(painter, names, self.lane_names[lane], theme.MUTED, RIGHT)
             painter.fillRect(area, theme.RAISED)
             for item in items:
                 if item.end_s >= first_s and item.start_s <= last_s:

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 from PyQt6.QtCore import QSize, Qt
-from PyQt6.QtGui import QPainter, QPaintEvent
+from PyQt6.QtGui import QIcon, QPainter, QPaintEvent
 from PyQt6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -12,6 +12,7 @@ from PyQt6.QtWidgets import (
     QLayout,
     QMessageBox,
     QPushButton,
+    QScrollArea,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -84,6 +85,16 @@ def chip(text: str, tooltip: str, checked: bool = False) -> QToolButton:
     return result
 
 
+def icon_button(icon: QIcon, tooltip: str, on_click: Callable[[], object]) -> QToolButton:
+    result = chip("", tooltip)
+    result.setCheckable(False)
+    result.setIcon(icon)
+    result.setIconSize(QSize(14, 14))
+    result.setAccessibleName(tooltip)
+    result.clicked.connect(lambda: on_click())
+    return result
+
+
 def row(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) -> QBoxLayout:
     """Items side by side. None is a gap that stretches."""
     return _filled(QHBoxLayout(), items, margin, spacing)
@@ -112,6 +123,14 @@ def holding(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    """The content fills the area, and scrolls only where it cannot shrink any further."""
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setWidget(content)
+    return area
 
 
 def show_error(parent: QWidget | None, message: str) -> QMessageBox:

@@ -1,0 +1,116 @@
+"""Starting the window, and keeping any error from ending it."""
+
+import gc
+import signal
+import sys
+from functools import cache
+from pathlib import Path
+
+from PyQt6.QtCore import QSettings
+from PyQt6.QtGui import QIcon
+from PyQt6.QtWidgets import QApplication
+
+from bioview.api.inputs import AS_FOUND, open_model
+from bioview.core.errors import BioviewError
+from bioview.core.files import bundled, home_folder
+from bioview.formats.options import Ambiguous, ReadOptions
+from bioview.sources.opening import DEMO, open_source
+from bioview.ui import theme, widgets
+from bioview.ui.export import save_panel
+from bioview.ui.jobs import describe
+from bioview.ui.main_window import MainWindow
+from bioview.ui.opener import usual_model
+
+_SWITCH_S = 0.0005
+"""Python's own 5 ms would let a busy worker hold up every step of a repaint."""
+_LAYOUT_PASSES = 4
+
+
+@cache
+def application() -> QApplication:
+    """The one themed application. Without its hook, Qt aborts on an error in a slot."""
+    app = QApplication.instance() or QApplication(["bioview"])
+    assert isinstance(app, QApplication)
+    app.setWindowIcon(QIcon(str(bundled("resources/icon.svg"))))
+    theme.apply(app)
+    sys.setswitchinterval(_SWITCH_S)
+    sys.excepthook = lambda kind, error, trace: report(error)
+    return app
+
+
+def report(error: BaseException) -> None:
+    """Show an error that nothing caught, in the window that the user is looking at."""
+    message, active = describe(error), QApplication.activeWindow()
+    windows = [w for w in QApplication.topLevelWidgets() if isinstance(w, MainWindow)]
+    if main := next((window for window in windows if window.isVisible()), None):
+        main.notice.warn(message)
+    elif not QApplication.activeModalWidget():
+        widgets.show_error(active, message)
+
+
+def run(
+    source: str = DEMO,
+    model: str | None = None,
+    screenshot: Path | None = None,
+    at_s: float | None = None,
+    options: ReadOptions = AS_FOUND,
+    presenter: bool = False,
+) -> int:
+    """Show the window until it is closed, or save it as it looks at `at_s` and return."""
+    app = application()
+    window = open_window(source, model, options, interactive=screenshot is None)
+    try:
+        if presenter:
+            window.presenter.enter()
+        if screenshot:
+            save_screenshot(window, screenshot, at_s)
+            return 0
+        if at_s:
+            window.session.seek(at_s)
+        signal.signal(signal.SIGINT, lambda *_: window.close())
+        signal.signal(signal.SIGTERM, lambda *_: window.close())
+        # A full collection would walk everything that was imported, and stall a frame or two.
+        gc.freeze()
+        return app.exec()
+    finally:
+        window.close()
+
+
+def open_window(
+    source: str, model: str | None = None, options: ReadOptions = AS_FOUND, interactive: bool = True
+) -> MainWindow:
+    """Bad input is refused before a window appears, unless the user can be asked about it."""
+    name = model or usual_model(source)
+    loaded = open_model(name)
+    try:
+        opened = open_source(source, options)
+    except Ambiguous:
+        if not interactive:
+            raise
+        opened = None
+    settings = QSettings(str(home_folder() / "window.ini"), QSettings.Format.IniFormat)
+    window = MainWindow(settings if interactive else None)
+    window.opener.use_model(loaded, Path(name).name, chosen=model is not None)
+    if opened:
+        window.opener.use_source(opened)
+    else:
+        window.opener.open(source, options)
+    window.feed.tick()
+    window.show()
+    return window
+
+
+def save_screenshot(window: MainWindow, path: Path, at_s: float | None) -> None:
+    playback = window.session.snapshot().playback
+    if playback and at_s is not None and at_s > playback.end_s + 1:
+        raise BioviewError(
+            f"{playback.recording.name} ends at {playback.end_s:.1f} s, before {at_s:g} s. "
+            "Give an earlier time to --at."
+        )
+    middle_s = (playback.start_s + playback.end_s) / 2 if playback else 0.0
+    window.session.settle(middle_s if at_s is None else at_s)
+    # Panels come and go with what they are fed, and a panel is fed only once it is in sight.
+    for _ in range(_LAYOUT_PASSES):
+        window.feed.tick()
+        QApplication.processEvents()
+    save_panel(window, path)

@@ -1,0 +1,162 @@
+"""Dockable panels, their usual places, and the places where the user left them."""
+
+from collections.abc import Callable
+
+from PyQt6.QtCore import QByteArray, Qt
+from PyQt6.QtGui import QShowEvent
+from PyQt6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+
+from bioview.ui import widgets
+from bioview.ui.export import export_panel
+from bioview.ui.icons import icon
+
+_ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+
+
+class Panel(QDockWidget):
+    """Its content may be a function that builds it, which is left until it is first needed."""
+
+    def __init__(
+        self,
+        title: str,
+        about: str,
+        content: QWidget | Callable[[], QWidget],
+        controls: QWidget | None = None,
+    ) -> None:
+        super().__init__(title)
+        self.setObjectName(title)
+        self._build = None if isinstance(content, QWidget) else content
+        if isinstance(content, QWidget):
+            self._hold(content)
+        name = widgets.ElidedLabel(title, "heading")
+        name.setToolTip(widgets.tip(about))
+        export = widgets.icon_button(icon("save"), "Export as PNG or SVG…", self.export)
+        close = widgets.icon_button(
+            icon("close"), "Close. The View menu brings it back.", self.close
+        )
+        bar = widgets.row(name, None, controls or QWidget(), export, close, spacing=2)
+        bar.setContentsMargins(10, 2, 3, 2)
+        title_bar = widgets.holding(bar)
+        title_bar.setAutoFillBackground(True)
+        self.setTitleBarWidget(title_bar)
+        self.setAutoFillBackground(True)
+
+    def _hold(self, content: QWidget) -> None:
+        content.setAutoFillBackground(True)
+        self.setWidget(content)
+        content.show()
+
+    def content(self) -> QWidget:
+        content = self.widget()
+        if content is None and self._build:
+            self._hold(content := self._build())
+        assert content is not None
+        return content
+
+    def showEvent(self, event: QShowEvent | None) -> None:
+        self.content()
+
+    def export(self) -> None:
+        export_panel(self.content(), self.windowTitle())
+
+    def bring_up(self) -> None:
+        self.show()
+        self.raise_()
+
+
+class Docks:
+    def __init__(self, window: QMainWindow) -> None:
+        self._window = window
+        self.panels: dict[str, Panel] = {}
+        self._idle: set[str] = set()
+        """The panels that have nothing to show for this source and model."""
+        self._shelved: set[str] = set()
+        """The idle panels that the user wants, and that come back when they have."""
+        window.setDockNestingEnabled(True)
+        window.setAnimated(False)
+        window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.South)
+
+    def __getitem__(self, title: str) -> Panel:
+        return self.panels[title]
+
+    def add(self, panel: Panel) -> None:
+        self.panels[panel.windowTitle()] = panel
+        self._window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, panel)
+
+    def set_idle(self, title: str, idle: bool) -> None:
+        panel = self[title]
+        if idle and not panel.isHidden():
+            self._shelved.add(title)
+            panel.hide()
+        elif not idle and title in self._shelved:
+            self._shelved.remove(title)
+            panel.show()
+        (self._idle.add if idle else self._idle.discard)(title)
+
+    def state(self) -> QByteArray:
+        """Shelved panels count as open, since the next source may well fill them."""
+        for title in self._shelved:
+            self[title].show()
+        state = self._window.saveState()
+        self._shelve()
+        return state
+
+    def restore(self, state: QByteArray) -> None:
+        self._window.restoreState(state)
+        self._shelve()
+
+    def _shelve(self) -> None:
+        self._shelved.clear()
+        for title in tuple(self._idle):
+            self.set_idle(title, True)
+
+    def reset(self, presenting: bool = False) -> None:
+        """Four columns: what is seen, the parts, the heatmap, and what is made of them."""
+        window = self._window
+        for panel in self.panels.values():
+            panel.setFloating(False)
+            window.removeDockWidget(panel)
+        window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self["Skeleton"])
+        for first, second, direction in _SPLITS:
+            window.splitDockWidget(self[first], self[second], direction)
+        for first, *others in _TABS:
+            for other in others:
+                window.tabifyDockWidget(self[first], self[other])
+        shown = _PRESENTED if presenting else self.panels.keys() - _ON_REQUEST
+        for title, panel in self.panels.items():
+            panel.setVisible(title in shown)
+        for first, *_ in _TABS:
+            self[first].raise_()
+        self._resize(_WIDTHS, _ACROSS, window.width())
+        self._resize(_HEIGHTS, _DOWN, window.height() - 200)
+        self._shelve()
+
+    def _resize(self, shares: dict[str, float], direction: Qt.Orientation, whole_px: int) -> None:
+        shown = {
+            self[title]: share for title, share in shares.items() if not self[title].isHidden()
+        }
+        sizes_px = [round(share * whole_px) for share in shown.values()]
+        self._window.resizeDocks(list(shown), sizes_px, direction)
+
+
+_SPLITS = (
+    ("Skeleton", "Parts", _ACROSS),
+    ("Parts", "Memberships", _ACROSS),
+    ("Skeleton", "Picture", _DOWN),
+    ("Parts", "History", _DOWN),
+    ("Parts", "Heatmap", _ACROSS),
+    ("Memberships", "Events", _DOWN),
+)
+_TABS = (
+    ("Heatmap", "Teach", "Outputs"),
+    ("History", "Cue cards"),
+    ("Events", "Sensitivity", "Competition", "Prototypes"),
+)
+_ON_REQUEST = {"Teach", "Outputs", "Cue cards"}
+_PRESENTED = {"Skeleton", "Picture", "Parts", "Heatmap", "Memberships", "Cue cards"}
+_WIDTHS = {"Skeleton": 0.26, "Parts": 0.18, "Heatmap": 0.28, "History": 0.46, "Memberships": 0.28}
+_HEIGHTS = {
+    "Skeleton": 0.54, "Picture": 0.46,
+    "Parts": 0.75, "History": 0.25, "Cue cards": 0.25,
+    "Memberships": 0.55, "Events": 0.45,
+}  # fmt: skip

@@ -1,0 +1,106 @@
+"""Teaching, cue cards, outputs and the workbench, each built only when it is first wanted."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PyQt6.QtCore import QPoint, Qt
+from PyQt6.QtWidgets import QMenu, QWidget
+
+from bioview.core.events import Event, Label
+from bioview.live.session import Session
+from bioview.ui import widgets
+from bioview.ui.commands import command
+from bioview.ui.docks import Docks, Panel
+from bioview.ui.feed import Feed
+from bioview.ui.opener import Opener
+
+if TYPE_CHECKING:
+    from bioview.ui.cue_cards import CueCards
+    from bioview.ui.teach.panel import TeachPanel
+    from bioview.ui.workbench.window import Workbench
+
+
+class Extras:
+    def __init__(
+        self, window: QWidget, docks: Docks, session: Session, feed: Feed, opener: Opener
+    ) -> None:
+        self._window, self._session, self._feed, self._opener = window, session, feed, opener
+        self._docks = docks
+        docks.add(Panel("Teach", "Teach a new action in a few takes", lambda: self.teacher))
+        docks.add(Panel("Cue cards", "Actions to try", lambda: self.cue_cards))
+        docks.add(Panel("Outputs", "Send events to files and other programs", self._outputs))
+        self.teach = command(
+            window,
+            "Teach an action",
+            docks["Teach"].bring_up,
+            "Ctrl+T",
+            icon="teach",
+            short="Teach",
+        )
+        self.outputs = command(window, "Send events…", docks["Outputs"].bring_up, "Ctrl+U")
+        self.bench = command(
+            window, "Workbench", self.open_workbench, "Ctrl+B", icon="bench", short="Workbench",
+            about="Label a folder of recordings, evaluate it, and see why actions are confused",
+        )  # fmt: skip
+
+    @cached_property
+    def teacher(self) -> "TeachPanel":
+        from bioview.ui.teach.panel import TeachPanel
+
+        panel = TeachPanel(self._session)
+        panel.model_changed.connect(lambda model: self._opener.use_model(model, panel.model_name))
+        panel.examples_changed.connect(self.cue_cards.set_examples)
+        return panel
+
+    @cached_property
+    def cue_cards(self) -> "CueCards":
+        from bioview.ui.cue_cards import CueCards
+
+        cards, session = CueCards(), self._session
+        # The visitor's own model, even while the demo is on show.
+        self._feed.bind(lambda s: (s.model,), lambda _: cards.set_actions(_actions(session)))
+        self._feed.bind(lambda s: (s.current and s.current.action,), cards.set_current, cards)
+        return cards
+
+    @cached_property
+    def workbench(self) -> "Workbench":
+        from bioview.ui.workbench.window import Workbench
+
+        bench = Workbench(self._window)
+        bench.model_ready.connect(lambda model: self._opener.use_model(model, "the workbench's"))
+        return bench
+
+    def _outputs(self) -> QWidget:
+        from bioview.ui.outputs import OutputsPanel
+
+        return widgets.scrolling(OutputsPanel(self._session.outputs))
+
+    @property
+    def teaching(self) -> bool:
+        return "teacher" in vars(self) and self.teacher.busy
+
+    def open_workbench(self, folder: Path | None = None) -> None:
+        self.workbench.show()
+        self.workbench.raise_()
+        self.workbench.activateWindow()
+        if folder:
+            self.workbench.open_folder(folder)
+
+    def offer_corrections(self, item: Label | Event | None, time_s: float, where: QPoint) -> None:
+        menu = QMenu(self._window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.teacher.add_corrections(menu, item, time_s)
+        menu.triggered.connect(self._docks["Teach"].bring_up)
+        menu.popup(where)
+
+    def shut_down(self) -> None:
+        if "teacher" in vars(self):
+            self.teacher.shut_down()
+        if "workbench" in vars(self):
+            self.workbench.close()
+
+
+def _actions(session: Session) -> tuple[str, ...]:
+    model = session.snapshot().model
+    return model.actions if model else ()

@@ -1,0 +1,56 @@
+"""The one timer that hands a session's newest snapshot to the views."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PyQt6.QtCore import QObject, Qt, QTimer
+from PyQt6.QtWidgets import QWidget
+
+from bioview.live.session import Session
+from bioview.live.snapshot import Snapshot
+
+_TICK_MS = 8
+"""A quarter of a 30 Hz frame, so that none is missed and none waits long."""
+
+Pick = Callable[[Snapshot], tuple[object, ...]]
+
+
+@dataclass
+class _Binding:
+    pick: Pick
+    show: Callable[..., object]
+    widget: QWidget | None
+    shown: tuple[object, ...] | None = None
+
+
+class Feed(QObject):
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self.session = session
+        """The one on show, which presenter mode swaps."""
+        self.snapshot = session.snapshot()
+        self._bindings: list[_Binding] = []
+        self.timer = QTimer(self)
+        self.timer.setTimerType(Qt.TimerType.PreciseTimer)
+        self.timer.timeout.connect(self.tick)
+        self.timer.start(_TICK_MS)
+
+    def bind(self, pick: Pick, show: Callable[..., object], widget: QWidget | None = None) -> None:
+        """Call `show(*pick(snapshot))` when those values change, and `widget` can be seen.
+
+        Frames, analyses and models compare by identity, so an idle tick costs next to nothing.
+        """
+        self._bindings.append(_Binding(pick, show, widget))
+
+    def tick(self) -> None:
+        self.snapshot = self.session.snapshot()
+        for binding in self._bindings:
+            values = binding.pick(self.snapshot)
+            if values != binding.shown and _in_sight(binding.widget):
+                binding.shown = values
+                binding.show(*values)
+
+
+def _in_sight(widget: QWidget | None) -> bool:
+    # A dock behind another's tab counts as visible, but has been moved out of the window.
+    return widget is None or not widget.visibleRegion().isEmpty()

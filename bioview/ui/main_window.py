@@ -1,0 +1,158 @@
+"""The main window, which only puts its parts together."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PyQt6.QtCore import QByteArray, QSettings, Qt
+from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PyQt6.QtWidgets import QMainWindow, QToolBar, QWidget
+
+from bioview.live.session import Session
+from bioview.live.snapshot import Snapshot
+from bioview.ui import jobs, menus, widgets
+from bioview.ui.commands import command
+from bioview.ui.docks import Docks
+from bioview.ui.extras import Extras
+from bioview.ui.feed import Feed
+from bioview.ui.notice import Notice
+from bioview.ui.opener import Opener
+from bioview.ui.panels import Panels
+from bioview.ui.presenter import Presenter
+from bioview.ui.saving import Saving
+from bioview.ui.status_bar import StatusBar
+from bioview.ui.transport import Transport
+from bioview.ui.verdict import HEIGHT_PX, Verdict, VerdictView, verdict_of
+
+SIZE_PX = (1366, 768)
+_PRESENTED_SHARE = 0.16
+"""Of the screen's height, for the action's name in presenter mode."""
+
+
+class MainWindow(QMainWindow):
+    """With `settings`, it opens as it was left."""
+
+    def __init__(self, settings: QSettings | None = None) -> None:
+        super().__init__()
+        self._settings = settings
+        self.session = session = Session()
+        self.feed = feed = Feed(session, self)
+        self.notice = Notice(self)
+        self.status = StatusBar(feed)
+        self.verdict = VerdictView()
+        self.docks = Docks(self)
+        self.opener = Opener(self, session, self.notice, self.status.jobs)
+        self.saving = Saving(self, session, feed)
+        self.transport = Transport(self, feed, self.notice.tell)
+        self.panels = Panels(self.docks, feed, self.transport)
+        self.extras = Extras(self, self.docks, session, feed, self.opener)
+        self.presenter = Presenter(self, self.docks, feed, lambda: self.extras.teaching)
+        self._make_commands()
+        self._lay_out()
+        self._connect()
+        self._restore()
+
+    def _make_commands(self) -> None:
+        self.mirror = command(self, "Mirrored view", lambda: None, "M", checkable=True)
+        self.present = command(
+            self, "Presenter mode", self.presenter.toggle, "F11", icon="present", short="Present",
+            about="Fill the screen, and loop the demo until someone steps up. Esc leaves",
+        )  # fmt: skip
+        command(self, "Dismiss, deselect or leave presenter mode", self._escape, "Esc")
+
+    def _lay_out(self) -> None:
+        self._menus, self._buttons = menus.menu_bar(self), menus.header_buttons(self)
+        header = widgets.holding(widgets.row(self.verdict, self._buttons, spacing=0))
+        header.setAutoFillBackground(True)
+        self.setMenuBar(self._menus)
+        self.setStatusBar(self.status)
+        self._add_strip("header", header, Qt.ToolBarArea.TopToolBarArea)
+        self._player = self._add_strip("player", self.transport, Qt.ToolBarArea.BottomToolBarArea)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setAcceptDrops(True)
+
+    def _add_strip(self, name: str, content: QWidget, area: Qt.ToolBarArea) -> QToolBar:
+        strip = QToolBar()
+        strip.setObjectName(name)
+        strip.setMovable(False)
+        strip.addWidget(content)
+        self.addToolBar(area, strip)
+        return strip
+
+    def _connect(self) -> None:
+        feed = self.feed
+        self.mirror.toggled.connect(self.panels.set_mirrored)
+        self.opener.model_named.connect(lambda name: self.status.model.setText(f"Model: {name}"))
+        self.presenter.toggled.connect(self._dress_for_presenting)
+        self.presenter.failed.connect(self.notice.warn)
+        self.transport.timeline.menu_requested.connect(self.extras.offer_corrections)
+        feed.bind(lambda s: (self._verdict_of(s),), self.verdict.show_verdict)
+        feed.bind(lambda s: (s.mirror_view,), self.mirror.setChecked)
+        feed.bind(lambda s: (s.problem,), self.notice.show_problem)
+        feed.bind(lambda s: (s.notice,), self.notice.tell_lasting)
+        feed.bind(
+            lambda s: (f"{s.source} - bioview" if s.source else "bioview",), self.setWindowTitle
+        )
+
+    def _verdict_of(self, snapshot: Snapshot) -> Verdict:
+        verdict = verdict_of(snapshot)
+        return replace(verdict, hint="Step up and try it") if self.presenter.inviting else verdict
+
+    def _restore(self) -> None:
+        self.resize(*SIZE_PX)
+        self.docks.reset()
+        if self._settings is None:
+            return
+        if screen := self.screen():
+            room = screen.availableSize()
+            self.resize(min(SIZE_PX[0], room.width()), min(SIZE_PX[1], room.height() - 32))
+        geometry, layout = (self._settings.value(key) for key in ("geometry", "layout"))
+        if isinstance(geometry, QByteArray) and isinstance(layout, QByteArray):
+            self.restoreGeometry(geometry)
+            self.docks.restore(layout)
+        self._player.show()
+
+    def _dress_for_presenting(self, presenting: bool) -> None:
+        for widget in (self._menus, self._buttons, self._player, self.status):
+            widget.setVisible(not presenting)
+        screen = self.screen()
+        tall_px = round(_PRESENTED_SHARE * screen.size().height()) if presenting and screen else 0
+        self.verdict.setFixedHeight(max(tall_px, HEIGHT_PX))
+
+    def _escape(self) -> None:
+        selection = self.panels.explaining.selection
+        if self.notice.text:
+            self.notice.hide()
+        elif selection.part is not None:
+            selection.clear()
+        else:
+            self.presenter.leave()
+
+    def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
+        if event and _dropped(event):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent | None) -> None:
+        for path in _dropped(event) if event else ():
+            if path.is_dir():
+                self.extras.open_workbench(path)
+            else:
+                self.opener.open_path(path)
+
+    def closeEvent(self, event: QCloseEvent | None) -> None:
+        if not self.feed.timer.isActive():
+            return
+        self.feed.timer.stop()
+        self.presenter.leave()
+        if self._settings is not None:
+            self._settings.setValue("geometry", self.saveGeometry())
+            self._settings.setValue("layout", self.docks.state())
+            self._settings.sync()
+        self.hide()
+        self.extras.shut_down()
+        jobs.stop_all(within_s=0.3)
+        self.session.close()
+
+
+def _dropped(event: QDropEvent) -> list[Path]:
+    data = event.mimeData()
+    return [Path(url.toLocalFile()) for url in (data.urls() if data else ()) if url.isLocalFile()]

@@ -1,0 +1,88 @@
+"""Recording, saving the last minute, and exporting what is on show."""
+
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from PyQt6.QtWidgets import QWidget
+
+from bioview.live.session import Session
+from bioview.live.snapshot import Snapshot
+from bioview.ui import dialogs, export
+from bioview.ui.commands import command
+from bioview.ui.feed import Feed
+
+_RECORDINGS = "Recordings (*.bvrec)"
+
+
+class Saving:
+    def __init__(self, window: QWidget, session: Session, feed: Feed) -> None:
+        self._window, self._session, self._feed = window, session, feed
+        self.record = command(
+            window, "Record…", self._record_or_stop, "Ctrl+R", icon="record", short="Record",
+            about="Record the skeleton and the events, or stop. File has a choice with video",
+        )  # fmt: skip
+        self.record_video = command(window, "Record with video…", partial(self._ask_record, True))
+        self.stretch = command(
+            window, "Save this stretch…", partial(self._ask_save, False), "Ctrl+S"
+        )
+        self.stretch_video = command(
+            window, "Save this stretch with video…", partial(self._ask_save, True)
+        )
+        self.contributions = command(window, "Contributions as CSV…", self._export_contributions)
+        self.events = command(window, "Events as CSV…", self._export_events)
+        feed.bind(_what_there_is, self._enable)
+
+    def _enable(
+        self, frame: bool, picture: bool, recording: bool, explanation: bool, events: bool
+    ) -> None:
+        self.record.setText("Stop recording" if recording else "Record…")
+        self.record.setIconText("Stop" if recording else "Record")
+        self.record.setEnabled(frame or recording)
+        self.record_video.setEnabled(picture and not recording)
+        self.stretch.setEnabled(frame)
+        self.stretch_video.setEnabled(picture)
+        self.contributions.setEnabled(explanation)
+        self.events.setEnabled(events)
+
+    def _record_or_stop(self) -> None:
+        if self._session.snapshot().recording_to:
+            self._session.stop_recording()
+        else:
+            self._ask_record(video=False)
+
+    def _ask_record(self, video: bool) -> None:
+        start = partial(self._session.start_recording, video=video, force=True)
+        dialogs.ask_output(self._window, "Record to", _RECORDINGS, _fresh_name(), start)
+
+    def _ask_save(self, video: bool) -> None:
+        # Frozen first, since the moment that is wanted would scroll away during the dialog.
+        self._session.rewind()
+        save = partial(self._save, video=video)
+        dialogs.ask_output(self._window, "Save this stretch", _RECORDINGS, _fresh_name(), save)
+
+    def _save(self, path: Path, video: bool) -> None:
+        self._session.save_stretch(path, video=video, force=True)
+
+    def _export_contributions(self) -> None:
+        if analysis := self._feed.snapshot.analysis:
+            export.export_contributions(self._window, analysis)
+
+    def _export_events(self) -> None:
+        snapshot = self._feed.snapshot
+        export.export_events(self._window, snapshot.events, snapshot.source)
+
+
+def _what_there_is(snapshot: Snapshot) -> tuple[bool, ...]:
+    frame, analysis = snapshot.frame, snapshot.analysis
+    return (
+        frame is not None,
+        frame is not None and frame.picture is not None,
+        snapshot.recording_to is not None,
+        analysis is not None and analysis.explanation is not None,
+        bool(snapshot.events),
+    )
+
+
+def _fresh_name() -> str:
+    return f"bioview-{datetime.now():%Y-%m-%d-%H%M%S}.bvrec"
