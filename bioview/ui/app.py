@@ -6,17 +6,16 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from PyQt6.QtCore import QSettings
+from PyQt6.QtCore import QBuffer, QSettings
 from PyQt6.QtGui import QIcon
 from PyQt6.QtWidgets import QApplication
 
 from bioview.api.inputs import AS_FOUND, open_model
 from bioview.core.errors import BioviewError
-from bioview.core.files import bundled, home_folder
+from bioview.core.files import bundled, home_folder, written_whole
 from bioview.formats.options import Ambiguous, ReadOptions
 from bioview.sources.opening import DEMO, open_source
 from bioview.ui import theme, widgets
-from bioview.ui.export import save_panel
 from bioview.ui.jobs import describe
 from bioview.ui.main_window import MainWindow
 from bioview.ui.opener import usual_model
@@ -113,4 +112,7 @@ def save_screenshot(window: MainWindow, path: Path, at_s: float | None) -> None:
     for _ in range(_LAYOUT_PASSES):
         window.feed.tick()
         QApplication.processEvents()
-    save_panel(window, path)
+    png = QBuffer()
+    window.grab().save(png, "PNG")
+    with written_whole(path) as partial:
+        partial.write_bytes(png.data().data())

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PyQt6.QtCore import QObject, pyqtSignal
-from PyQt6.QtWidgets import QWidget
+from PyQt6.QtWidgets import QFileDialog, QWidget
 
 from bioview.api.inputs import AS_FOUND, open_model
 from bioview.core.progress import Progress
@@ -15,7 +15,6 @@ from bioview.sources.cameras import shown
 from bioview.sources.opening import DEMO, open_source
 from bioview.sources.replay import Replay
 from bioview.sources.source import Source
-from bioview.ui import dialogs
 from bioview.ui.commands import command
 from bioview.ui.jobs import Job, JobBar
 from bioview.ui.notice import Notice
@@ -116,11 +115,13 @@ class Opener(QObject):
             self.open(text, answered)
 
     def _ask_file(self) -> None:
-        dialogs.ask_file(self._window, "Open a file", _FILES, self.open_path)
+        if name := QFileDialog.getOpenFileName(self._window, "Open a file", filter=_FILES)[0]:
+            self.open_path(Path(name))
 
     def _ask_model(self) -> None:
         kinds = f"Models (*{MODEL_SUFFIX})"
-        dialogs.ask_file(self._window, "Open a model", kinds, lambda p: self.load_model(str(p)))
+        if name := QFileDialog.getOpenFileName(self._window, "Open a model", filter=kinds)[0]:
+            self.load_model(name)
 
     def _ask_device(self) -> None:
         from bioview.ui.source_picker import SourcePicker

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from PyQt6.QtCore import Qt, pyqtSignal
-from PyQt6.QtWidgets import QWidget
+from PyQt6.QtWidgets import QFileDialog, QWidget
 
-from bioview.ui import dialogs, widgets
+from bioview.ui import widgets
 from bioview.ui.jobs import Job, JobBar
 from bioview.video.pose_files import fetch_pose
 
@@ -43,4 +43,5 @@ class PoseOffer(QWidget):
         self._jobs.watch(job, "Fetching the pose model").start()
 
     def _ask_folder(self) -> None:
-        dialogs.ask_folder(self, "The pose model's folder", self.get)
+        if name := QFileDialog.getExistingDirectory(self, "The pose model's folder"):
+            self.get(Path(name))

@@ -8,11 +8,10 @@ from PyQt6.QtWidgets import QWidget
 
 from bioview.live.session import Session
 from bioview.live.snapshot import Snapshot
-from bioview.ui import dialogs, export
+from bioview.ui import export
 from bioview.ui.commands import command
 from bioview.ui.feed import Feed
 
-_RECORDINGS = "Recordings (*.bvrec)"
 
 
 class Saving:
@@ -52,17 +51,19 @@ class Saving:
             self._ask_record(video=False)
 
     def _ask_record(self, video: bool) -> None:
-        start = partial(self._session.start_recording, video=video, force=True)
-        dialogs.ask_output(self._window, "Record to", _RECORDINGS, _fresh_name(), start)
+        if path := self._ask_path("Record to"):
+            self._session.start_recording(path, video=video, force=True)
 
     def _ask_save(self, video: bool) -> None:
         # Frozen first, since the moment that is wanted would scroll away during the dialog.
         self._session.rewind()
-        save = partial(self._save, video=video)
-        dialogs.ask_output(self._window, "Save this stretch", _RECORDINGS, _fresh_name(), save)
+        if path := self._ask_path("Save this stretch"):
+            self._session.save_stretch(path, video=video, force=True)
 
-    def _save(self, path: Path, video: bool) -> None:
-        self._session.save_stretch(path, video=video, force=True)
+    def _ask_path(self, title: str) -> Path | None:
+        """The dialog asks before an existing file is chosen."""
+        name = f"bioview {datetime.now():%Y-%m-%d %H%M%S}"
+        return export.ask_path(self._window, title, name, {"bvrec": "bioview recording"})
 
     def _export_contributions(self) -> None:
         if analysis := self._feed.snapshot.analysis:
@@ -82,7 +83,3 @@ def _what_there_is(snapshot: Snapshot) -> tuple[bool, ...]:
         analysis is not None and analysis.explanation is not None,
         bool(snapshot.events),
     )
-
-
-def _fresh_name() -> str:
-    return f"bioview-{datetime.now():%Y-%m-%d-%H%M%S}.bvrec"
