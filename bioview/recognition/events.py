@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,15 +14,21 @@ from bioview.recognition.deciding import analyse_window
 from bioview.recognition.model import Model
 
 DECISIONS_A_SECOND = 10
-CONFIRM_S = 0.1
-"""How long an action must lead, above its threshold, before it is announced."""
-RELEASE = 1.35
-"""An event lasts while its score falls short of 1 by no more than this many times the threshold."""
-RELEASE_S = 0.1
-LEAD = 0.5
-"""The share of an action that has usually passed when it first leads."""
+
+# A *level* is a score on a scale where the action's threshold is 0 and a typical example is 1.
+SURE = 0.75
+"""The level at which an action is announced without waiting for its peak."""
+PATIENCE_S = 0.6
+"""How long a rising level is watched before its action is announced anyway."""
+RELEASE = -0.15
+"""The level below which an event ends."""
+DIP = 0.2
+"""A level that falls and rises again by this much marks a new performance."""
 REFRACTORY = 0.5
-_JITTER_S = 0.05
+"""The share of an action's length that must pass between announcing the last event and it."""
+LEAD = 0.75
+"""The share of an action that has usually passed when it is announced."""
+FLAT = 0.02
 
 
 def is_due(previous_frame_s: float, frame_s: float) -> bool:
@@ -34,40 +40,41 @@ def _tick(time_s: float) -> float:
     return math.floor(time_s * DECISIONS_A_SECOND + 1e-6) if math.isfinite(time_s) else time_s
 
 
+@dataclass
+class _Hump:
+    """One rise and fall of an action's level."""
+
+    action: int
+    since_s: float
+    peak: float
+    peak_analysis: Analysis
+
+
 class EventDetector:
+    """Announces an action at the peak of its level, when a later, better reading is unlikely."""
+
     def __init__(self, model: Model, sensitivity: Mapping[str, float] | None = None) -> None:
         self.sensitivity = dict.fromkeys(model.actions, 0.5) | dict(sensitivity or {})
         """For each action, from 0 (only clear cases) to 1 (eager)."""
         self.current: Event | None = None
-        self._model = model
-        self._leader: tuple[int, float] | None = None
+        self._durations_s = np.minimum(model.durations_s, 1.5 * model.history_s)
+        self._rising: _Hump | None = None
+        self._announced: _Hump | None = None
         self._last: Event | None = None
+        self._troughs = np.full(len(model.actions), -np.inf)
 
     def thresholds(self, analysis: Analysis) -> Floats:
-        """The memberships needed at these sensitivities: powers scale a Gaussian's width."""
-        levels = np.array([self.sensitivity[action] for action in analysis.actions])
-        return analysis.thresholds ** np.interp(levels, (0, 0.5, 1), (0.4, 1, 1.5)) ** 2
+        """The memberships needed at these sensitivities: a power scales a Gaussian's width."""
+        settings = [self.sensitivity[action] for action in analysis.actions]
+        return analysis.thresholds ** np.interp(settings, (0, 0.5, 1), (0.4, 1, 1.4)) ** 2
 
     def update(self, analysis: Analysis) -> list[Event]:
         """The events that this decision ends or announces."""
-        now_s, best, thresholds = analysis.time_s, analysis.best, self.thresholds(analysis)
-        awake = analysis.state in (State.ACTION, State.UNKNOWN)
-        if not (awake and analysis.memberships[best] >= thresholds[best]):
-            self._leader = None
-        elif self._leader is None or self._leader[0] != best:
-            self._leader = best, now_s
-        confirmed = self._leader is not None and now_s - self._leader[1] >= CONFIRM_S - _JITTER_S
-        changes = []
-        if self.current:
-            own = analysis.actions.index(self.current.action)
-            lasts = awake and analysis.memberships[own] >= thresholds[own] ** RELEASE**2
-            if lasts:
-                self._extend(self.current, analysis, own)
-            replaced = confirmed and best != own and self._may_follow(self.current, analysis)
-            if replaced or now_s - self.current.end_s > RELEASE_S + _JITTER_S:
-                changes += self.finish()
-        if confirmed and self.current is None and self._may_follow(self._last, analysis):
-            changes.append(self._announce(analysis))
+        levels = self._levels(analysis)
+        self._troughs = np.minimum(self._troughs, levels)
+        changes = self._follow(analysis, levels)
+        if ripe := self._watch(analysis, levels):
+            changes += [*self.finish(), self._announce(ripe, analysis.time_s, levels)]
         return changes
 
     def finish(self) -> list[Event]:
@@ -77,28 +84,73 @@ class EventDetector:
         self._last, self.current = replace(self.current, ongoing=False), None
         return [self._last]
 
-    def _may_follow(self, earlier: Event | None, analysis: Analysis) -> bool:
-        """A movement that has been named is not named again while it unfolds."""
-        needed_s = REFRACTORY * self._duration_s(analysis.best)
-        return earlier is None or analysis.time_s - earlier.decided_s >= needed_s
+    def _levels(self, analysis: Analysis) -> Floats:
+        if analysis.state in (State.NOBODY, State.REST):
+            return np.full(len(analysis.actions), -1.0)
+        logs = np.log(np.clip([analysis.memberships, self.thresholds(analysis)], 1e-30, 1 - 1e-9))
+        return 1 - np.sqrt(logs[0] / logs[1])
 
-    def _duration_s(self, action: int) -> float:
-        return min(self._model.durations_s[action], 1.5 * self._model.history_s)
+    def _follow(self, analysis: Analysis, levels: Floats) -> list[Event]:
+        """Extend the open event, or end it."""
+        if (hump := self._announced) is None or self.current is None:
+            return []
+        level = levels[hump.action]
+        if level < RELEASE:
+            return self.finish()
+        if level > hump.peak and hump.peak - self._troughs[hump.action] < DIP:
+            hump.peak, hump.peak_analysis, self._troughs[hump.action] = level, analysis, level
+            self.current = _at_peak(self.current, hump)
+        if level <= self._troughs[hump.action] or hump.peak - self._troughs[hump.action] < DIP:
+            self.current = replace(self.current, end_s=analysis.time_s)
+        return []
 
-    def _announce(self, analysis: Analysis) -> Event:
-        now_s, best = analysis.time_s, analysis.best
-        start_s = now_s - CONFIRM_S - LEAD * self._duration_s(best)
+    def _watch(self, analysis: Analysis, levels: Floats) -> _Hump | None:
+        """The hump that is ready to be announced, if any."""
+        now_s, best, hump = analysis.time_s, analysis.best, self._rising
+        if self._is_new(best, levels[best]) and (hump is None or levels[best] > hump.peak + FLAT):
+            same = hump is not None and hump.action == best
+            since_s = hump.since_s if hump and same else now_s
+            hump = self._rising = _Hump(best, since_s, levels[best], analysis)
+            if now_s == since_s or (hump.peak < SURE and now_s - since_s < PATIENCE_S):
+                return None
+        if hump is None:
+            return None
+        self._rising = None
+        earlier = self.current or self._last
+        wait_s = REFRACTORY * self._durations_s[hump.action]
+        if earlier and now_s - earlier.decided_s < wait_s:
+            return None
+        return (
+            hump if levels[hump.action] >= 0 or hump.peak_analysis.time_s > hump.since_s else None
+        )
+
+    def _is_new(self, action: int, level: float) -> bool:
+        """Whether a level is high enough, and no mere remnant of the last event."""
+        if level < 0:
+            return False
+        if self._announced is None:
+            return True
+        trough = self._troughs[action]
+        if action != self._announced.action:
+            return level - trough >= DIP
+        return min(level, self._announced.peak) - trough >= DIP
+
+    def _announce(self, hump: _Hump, now_s: float, levels: Floats) -> Event:
+        start_s = now_s - LEAD * float(self._durations_s[hump.action])
         start_s = max(start_s, self._last.end_s if self._last else 0.0)
-        event = Event(analysis.action, start_s, now_s, now_s, confidence=0.0, ongoing=True)
-        return self._extend(event, analysis, best)
-
-    def _extend(self, event: Event, analysis: Analysis, action: int) -> Event:
-        """An event keeps the confidence and the reason of its best moment."""
-        if (confidence := float(analysis.memberships[action])) > event.confidence:
-            reason = analysis.explanation.reason(action) if analysis.explanation else ""
-            event = replace(event, confidence=confidence, reason=reason)
-        self.current = replace(event, end_s=analysis.time_s)
+        event = Event(hump.peak_analysis.action, start_s, now_s, now_s, 0.0, ongoing=True)
+        self._announced, self._troughs, self.current = hump, levels, _at_peak(event, hump)
         return self.current
+
+
+def _at_peak(event: Event, hump: _Hump) -> Event:
+    """An event has the confidence and the reason of its best moment."""
+    explanation = hump.peak_analysis.explanation
+    return replace(
+        event,
+        confidence=float(hump.peak_analysis.memberships[hump.action]),
+        reason=explanation.reason(hump.action) if explanation else "",
+    )
 
 
 def spot(

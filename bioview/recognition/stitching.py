@@ -66,7 +66,7 @@ def _rest(movement: Floats, duration_s: float) -> Floats:
     """From a movement's first pose into rest. A held pose is the action, so the limbs let go."""
     pose, lead = movement[0], movement[:1]
     opening = movement[None, : round(_HELD_S * _RATE_HZ)]
-    if opening.shape[1] > 2 and reach_m(opening)[0] < STILL_M:
+    if opening.shape[1] > 2 and reach_m(opening.copy())[0] < STILL_M:
         lead = _change(pose, _arms_down(pose))
     return np.concatenate([lead, np.repeat(lead[-1:], round(duration_s * _RATE_HZ), axis=0)])
 

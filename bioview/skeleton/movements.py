@@ -18,9 +18,7 @@ _SAMPLES_A_FRAME = 3
 _BURST_STEP_S = 0.1
 _BURST_WINDOW_S = 0.6
 # Hands and feet flicker on a Kinect even when their owner is still.
-_STEADY_JOINTS = [
-    joint for joint in J if joint not in (J.HandLeft, J.HandRight, J.FootLeft, J.FootRight)
-]
+_STEADY_JOINTS = np.setdiff1d(list(J), [J.HandLeft, J.HandRight, J.FootLeft, J.FootRight])
 
 
 def resample(
@@ -73,11 +71,23 @@ def _resample(
     return movements
 
 
+@njit(cache=True, nogil=True)
 def reach_m(movements: Floats) -> Floats:
     """For each movement, the furthest that any joint strays, with jitter averaged out."""
-    joints_m = movements[:, :, _STEADY_JOINTS]
-    smooth_m = (joints_m[:, :-2] + joints_m[:, 1:-1] + joints_m[:, 2:]) / 3
-    return np.nan_to_num(np.linalg.norm(np.ptp(smooth_m, axis=1), axis=-1)).max(axis=1)
+    reaches_m = np.zeros(len(movements))
+    for index, movement in enumerate(movements):
+        for joint in _STEADY_JOINTS:
+            squared = 0.0
+            for axis in range(3):
+                track = movement[:, joint, axis]
+                low, high = np.inf, -np.inf
+                for frame in range(2, len(track)):
+                    smooth_m = (track[frame - 2] + track[frame - 1] + track[frame]) / 3
+                    low, high = min(low, smooth_m), max(high, smooth_m)
+                squared += (high - low) ** 2
+            if np.isfinite(squared):
+                reaches_m[index] = max(reaches_m[index], np.sqrt(squared))
+    return reaches_m
 
 
 def bursts(time_s: Floats, joints_m: Floats) -> list[tuple[float, float]]:
