@@ -1,0 +1,160 @@
+"""Accuracy of the default preset beside its peers, on the same splits of unseen people.
+
+    python -m benchmarks.accuracy [--methods bioview MiniRocket] [--rows msr precog]
+
+With every peer this takes about half an hour.
+"""
+
+import argparse
+import os
+from collections.abc import Collection, Sequence
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.peers import PEERS, SlidingPeer, peer_accuracy
+from bioview.core.takes import Take
+from bioview.formats.datasets import read_data_set
+from bioview.recognition.deciding import analyse_clip
+from bioview.recognition.events import find_events
+from bioview.recognition.scoring import EventScore, score_events
+from bioview.recognition.training import train_model, usable
+
+ODD = ("1", "3", "5", "7", "9", "11")
+MSRC_FOLDS = (("1", "2"), ("3", "5"), ("6", "7"), ("8", "9"))
+TAUGHT = ("duck", "push_right", "throw", "kick")
+
+
+@cache
+def takes_of(name: str) -> list[Take]:
+    return usable(read_data_set(Path(os.environ["BIOVIEW_DATA"]) / name).takes)[0]
+
+
+def split(name: str, subjects: Collection[str]) -> tuple[list[Take], list[Take]]:
+    """The takes of some subjects, and those of all others."""
+    takes = takes_of(name)
+    return [t for t in takes if t.subject in subjects], [
+        t for t in takes if t.subject not in subjects
+    ]
+
+
+def clips_of(takes: Sequence[Take]):
+    pairs = [(take.cut(label), label.action) for take in takes for label in take.labels]
+    return zip(*pairs, strict=True)
+
+
+def clip_accuracy(method: str, train: Sequence[Take], test: Sequence[Take]) -> float:
+    clips, truth = clips_of(test)
+    if method == "bioview":
+        model = train_model(train, streams=False)
+        named = [analyse_clip(model, clip).action for clip in clips]
+    else:
+        named = peer_accuracy(method, *clips_of(train), clips)
+    return 100 * float(np.mean(np.array(named) == truth))
+
+
+def clip_row(name: str, subjects: Collection[str], method: str) -> str:
+    return f"{clip_accuracy(method, *split(name, subjects)):.1f}"
+
+
+def msr_splits_row(method: str) -> str:
+    draws = [np.random.default_rng(seed).permutation(10)[:5] + 1 for seed in range(10)]
+    found = [clip_accuracy(method, *split("msr_action3d", set(map(str, draw)))) for draw in draws]
+    return f"{np.mean(found):.1f} ({min(found):.1f}-{max(found):.1f})"
+
+
+def spotter(method: str, train: Sequence[Take]):
+    if method == "bioview":
+        return partial(find_events, train_model(train))
+    return SlidingPeer(method, train).events
+
+
+def scored(find, take: Take) -> EventScore:
+    return score_events(find(take.recording), take.labels, take.recording.duration_s)
+
+
+def worded(score: EventScore) -> str:
+    return (
+        f"F1 {score.f1:.3f} (P {score.precision:.2f}, R {score.recall:.2f}, "
+        f"delay {score.median_delay_s:+.2f} s)"
+    )
+
+
+def precog_row(method: str) -> str:
+    train, test = split("precog", ODD)
+    find = spotter(method, train)
+    return worded(sum((scored(find, take) for take in test), EventScore()))
+
+
+def msrc_row(method: str) -> str:
+    total, alarms, rest_s = EventScore(), 0, 0.0
+    for people in MSRC_FOLDS:
+        test, train = split("msrc12", people)
+        find = spotter(method, train)
+        for take in test:
+            events = find(take.recording)
+            total += score_events(events, take.labels, take.recording.duration_s)
+            alarms += at_rest(take, np.array([event.decided_s for event in events])).sum()
+            rest_s += at_rest(take, np.arange(0, take.recording.duration_s, 0.1)).sum() / 10
+    return f"{worded(total)}; {alarms} alarms in {rest_s / 60:.1f} min of rest"
+
+
+def at_rest(take: Take, times_s):
+    near = [(times_s >= x.start_s - 2) & (times_s <= x.end_s + 2) for x in take.labels]
+    return ~np.any(near, axis=0)
+
+
+def taught_row(method: str) -> str:
+    total, fired, untaught = EventScore(), 0, 0
+    for person in sorted({take.subject for take in takes_of("msrc12")}):
+        own = split("msrc12", [person])[0]
+        lessons = [first_three(take) for take in own if take.labels[0].action in TAUGHT]
+        find = spotter(method, [shown for shown, _ in lessons])
+        total += sum((scored(find, later) for _, later in lessons), EventScore())
+        for take in (take for take in own if take.labels[0].action not in TAUGHT):
+            times_s = np.array([event.decided_s for event in find(take.recording)])
+            untaught += len(take.labels)
+            fired += sum(
+                ((times_s >= x.start_s) & (times_s <= x.end_s + 0.5)).any() for x in take.labels
+            )
+    return f"{worded(total)}; events on {100 * fired / untaught:.1f} % of {untaught} untaught"
+
+
+def first_three(take: Take) -> tuple[Take, Take]:
+    labels = sorted(take.labels, key=lambda label: label.start_s)
+    cut_s = (labels[2].end_s + labels[3].start_s) / 2
+    before, after = take.recording.between(0, cut_s), take.recording.between(cut_s, np.inf)
+    return Take(before, tuple(labels[:3]), is_stream=True), Take(
+        after, tuple(labels[3:]), is_stream=True
+    )
+
+
+CLIP_ROWS = {
+    "msr": partial(clip_row, "msr_action3d", ODD),
+    "msr-splits": msr_splits_row,
+    "utkinect": partial(clip_row, "utkinect", ODD),
+    "hdm05": partial(clip_row, "hdm05", ("bd", "bk", "dg")),
+}
+STREAM_ROWS = {"precog": precog_row, "msrc12": msrc_row, "taught": taught_row}
+
+
+def main() -> None:
+    rows, methods = CLIP_ROWS | STREAM_ROWS, ("bioview", *PEERS)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--methods", nargs="+", choices=methods, default=methods)
+    parser.add_argument("--rows", nargs="+", choices=rows, default=rows)
+    arguments = parser.parse_args()
+    print("| what |", " | ".join(arguments.methods), "|")
+    print("| --- " * (len(arguments.methods) + 1) + "|")
+    for name in arguments.rows:
+        # DTW against every training window would take hours on a stream.
+        cells = [
+            "not run" if method == "DTW 1-NN" and name in STREAM_ROWS else rows[name](method)
+            for method in arguments.methods
+        ]
+        print(f"| {name} |", " | ".join(cells), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()
