@@ -15,7 +15,7 @@ import numpy as np
 
 from bioview.core.frame import Frame
 from bioview.sources import camera_process
-from bioview.sources.camera_process import HEADER
+from bioview.sources.camera_process import HEADER, START
 
 
 class Cause(Enum):
@@ -25,8 +25,9 @@ class Cause(Enum):
     WRONG_PATH = r"(HTTP error|failed:|returned) 404"
     BUSY = r"(HTTP error|failed:|returned) (429|453|503)|resource busy"
     NOT_ALLOWED = r"camera access has been denied|not authorized to capture"
-    UNREACHABLE = r"Connection to .* failed|Failed to resolve"
+    UNREACHABLE = r"Connection to .* failed|Failed to resolve|Error reading HTTP response"
     NOT_LIVE = camera_process.NOT_LIVE
+    CRASHED = r"^Traceback"
 
 
 _SETTINGS = {
@@ -79,7 +80,9 @@ class CameraLink:
             self._process.wait(0.3)
 
     def _read_pictures(self) -> None:
-        with cast(BufferedReader, self._process.stdout) as pipe:
+        with cast(BufferedReader, self._process.stderr) as pipe:
+            while pipe.readline() not in (START, b""):
+                pass
             while len(header := pipe.read(HEADER.size)) == HEADER.size:
                 time_s, height, width = HEADER.unpack(header)
                 picture = np.empty((height, width, 3), np.uint8)
@@ -93,7 +96,7 @@ class CameraLink:
             self._changed.notify()
 
     def _read_log(self) -> None:
-        with cast(BufferedReader, self._process.stderr) as pipe:
+        with cast(BufferedReader, self._process.stdout) as pipe:
             for line in pipe:
                 found = (cause for cause in Cause if re.search(cause.value.encode(), line))
                 self.cause = next(found, self.cause)

@@ -12,6 +12,9 @@ import threading
 import time
 from typing import BinaryIO
 
+START = b"pictures follow\n"
+"""Whatever Python printed while starting comes before this line."""
+
 HEADER = struct.Struct("<dII")
 """Before each picture's bytes: its time on the system's `perf_counter`, its height and width."""
 
@@ -22,12 +25,14 @@ _NETWORK_TIMEOUT_MS = 30_000
 
 
 def main() -> None:
-    # Back ends print to standard output, and Windows cannot load a DLL while standard input is
-    # being read, so both pipes move out of their way.
-    orders, pictures = os.dup(0), os.fdopen(os.dup(1), "wb")
+    # Pictures take over standard error's pipe, and all logging goes to standard output, which must
+    # stay as it is: on Windows, FFmpeg prints through a second C runtime that has already noted it.
+    # Windows also cannot load a DLL while standard input is being read, so that pipe moves too.
+    orders, pictures = os.dup(0), os.fdopen(os.dup(2), "wb")
     address, backend = json.loads(sys.stdin.buffer.readline())
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+    os.dup2(1, 2)
+    pictures.write(b"\n" + START)
     threading.Thread(target=_end_with_parent, args=(orders,), daemon=True).start()
     _send_pictures(address, backend, pictures)
 

@@ -21,6 +21,7 @@ RESTART_AFTER_S = 12.0
 """The driver reconnects by itself within a few seconds, and a restart would only delay that."""
 NO_SENSOR_FIX = "Connect its power supply and a USB 3 port, or use 'webcam'."
 
+_START_UP_S = 4.0
 _WAIT_S = 0.2
 _POLL_S = 0.003
 _FARTHEST_M = 4.2
@@ -146,7 +147,7 @@ class Kinect:
         if silence_s > RESTART_AFTER_S:
             raise SourceLost(message)
         if silence_s > SILENT_AFTER_S:
-            starting = available and self._sensor_time_s is None
+            starting = self._sensor_time_s is None and silence_s < _START_UP_S
             self.hint = "The Kinect is starting." if starting else message
 
 

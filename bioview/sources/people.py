@@ -21,7 +21,8 @@ def hint(frame: Frame) -> str:
     if not seen.any():
         alone = frame.others_m is None or not np.isfinite(frame.others_m).any()
         return "Nobody in view" if alone else "The performer is out of view"
-    if not seen[Joint.Head]:
+    joints_px = frame.sight.joints_px if frame.sight else None
+    if not seen[Joint.Head] or (joints_px is not None and joints_px[Joint.Head, 1] < 0):
         return "Step back: your head is out of view"
     if not (seen[Joint.KneeLeft] or seen[Joint.KneeRight]):
         return "Step back: your legs are out of view"

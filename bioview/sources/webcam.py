@@ -33,6 +33,7 @@ _EXPLANATIONS = {
     Cause.NOT_ALLOWED: f"may not be used yet: {_PRIVACY['darwin']}.",
     Cause.UNREACHABLE: "does not answer. Check its address, its power and the network.",
     Cause.NOT_LIVE: "holds a video file, not a live camera. Download the file, and open that.",
+    Cause.CRASHED: "made OpenCV fail. If that goes on, reinstall opencv-python-headless.",
 }
 
 
@@ -94,6 +95,9 @@ class Webcam:
 
     def lock_onto(self, other: int) -> None:
         """A camera gives only pictures: the people in them are told apart where they are seen."""
+
+    def pick(self, x_px: float, y_px: float) -> None:
+        """As for `lock_onto`."""
 
     def _link_to_device(self) -> CameraLink:
         attached = cameras.list_cameras()

@@ -7,7 +7,9 @@ import ctypes
 import importlib
 import os
 import sys
+import threading
 import time
+from contextlib import closing
 from importlib.metadata import version
 
 import numpy as np
@@ -15,7 +17,9 @@ import numpy as np
 from bioview.core.body import JOINT_NAMES, Joint
 from bioview.core.errors import BioviewError
 from bioview.sources.kinect import Kinect
+from bioview.sources.webcam import Webcam
 from tests.sources.kinect_scenes import SDK_JOINTS, body_of, moment, standing
+from tests.sources.mjpeg_server import MjpegServer, number_in
 
 # Identities are 64 bits wide, and these differ only above the 32nd.
 PERFORMER, BYSTANDER, PERFORMER_AGAIN, BYSTANDER_AGAIN = ((n << 40) + 7 for n in range(1, 5))
@@ -91,6 +95,21 @@ def check_picture(frame):
     check("the 2D pose lies on the picture", np.abs(gap_px).max() < 1.5)
 
 
+def check_network_camera():
+    """While there is a Windows Python to hand: the camera's process, its pipes and its log."""
+    with MjpegServer() as server, closing(Webcam(server.url)) as camera:
+        server.fault = "denied"
+        check("a camera's refusal is explained", "password" in error_of(camera.open, BioviewError))
+        camera.close()
+        server.fault = None
+        camera.open()
+        frame = camera.read()
+        age_s = frame.time_s - server.sent_s[number_in(frame.picture)]
+        check("its pictures arrive, stamped on this process's clock", 0 < age_s < 30)
+        server.fault = "stalled"
+    check("and closing it leaves no thread", threading.active_count() == 1)
+
+
 def main(dll_folder):
     print(f"Python {sys.version.split()[0]} on {sys.platform},", end=" ")
     print(", ".join(f"{name} {version(name)}" for name in ("pykinect2", "comtypes", "numpy")))
@@ -119,3 +138,4 @@ def main(dll_folder):
 
 if __name__ == "__main__":
     main(sys.argv[1])
+    check_network_camera()
