@@ -87,7 +87,8 @@ def _read_asf(path: Path, changed_ns: int) -> tuple[_Bone, ...]:
     text = re.sub("#.*", "", read_text(path, 5_000_000).lower())
     sections = dict(re.findall(r"(?ms)^[ \t]*:(\w+)(.*?)(?=^[ \t]*:|\Z)", text))
     try:
-        return tuple(_bones(sections))
+        with np.errstate(all="ignore"):  # Absurd numbers end as lost joints.
+            return tuple(_bones(sections))
     except (KeyError, ValueError, IndexError) as error:
         raise BadFile(f"is not a whole ASF skeleton ({error}). Copy or export it again.") from error
 

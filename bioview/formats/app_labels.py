@@ -73,5 +73,5 @@ def forget_labels(recording: Path) -> None:
     """Go back to the labels that the recording or its data set has of its own."""
     for stored in _apart(recording), _beside(recording):
         with naming(stored):
-            if stored.exists():
+            if stored.is_file():
                 stored.unlink()

@@ -81,6 +81,11 @@ def records(lines: Sequence[str], first: int, separator: str) -> list[tuple[int,
     return found
 
 
+def is_comment(line: str, separator: str) -> bool:
+    """A file called #1.csv, or an error such as #N/A in the first cell, is no comment."""
+    return line.startswith("#") and (line[1:2] in " #" or line.count(separator) == 0)
+
+
 def _joined(start: str, number: int, rest: Iterable[tuple[int, str]]) -> str:
     pieces = [start]
     for _, line in rest:

@@ -86,7 +86,17 @@ def _plan(path: Path, options: ReadOptions) -> _Plan:
     children = {child.name.lower(): child for child in path.iterdir()}
     if labels := next((children[name] for name in _LABELS_NAMES if name in children), None):
         return _Plan(*listed_entries(labels))
+    inside = [child for name, child in children.items() if not _NOT_RECORDINGS.fullmatch(name)]
+    if len(inside) == 1 and _holds_a_set(inside[0]):
+        return _plan(inside[0], options)
     return _folder_plan(path, options)
+
+
+def _holds_a_set(only_child: Path) -> bool:
+    """Unpacking an archive often puts a data set one folder down."""
+    if only_child.is_symlink() or not only_child.is_dir():
+        return False
+    return any(c.is_dir() or c.name.lower() in _LABELS_NAMES for c in only_child.iterdir())
 
 
 def _folder_plan(folder: Path, options: ReadOptions) -> _Plan:

@@ -1,5 +1,6 @@
 """Tables of joint positions, from bioview, a spreadsheet or a home-made recorder."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,18 +12,23 @@ from bioview.core.errors import BioviewError
 from bioview.core.files import written_whole
 from bioview.core.recording import Recording
 from bioview.formats.capture import Capture, without_unseen
-from bioview.formats.csv_text import records, split_cells
+from bioview.formats.csv_text import is_comment, records, split_cells
 from bioview.formats.numbers import Rows, is_number
 from bioview.formats.options import BadFile
-from bioview.formats.people import by_person
+from bioview.formats.people import by_person, frames_of
 from bioview.formats.placing import UNKNOWN
-from bioview.formats.table_clock import COUNTER, Clock, read_clock
+from bioview.formats.table_clock import Clock, read_clock
 from bioview.formats.table_header import Header, find_header, squashed, triple
 from bioview.formats.table_unnamed import read_unnamed
 from bioview.formats.text import MAX_FRAMES, MAX_JOINTS, check_count
 from bioview.formats.timing import clock_seconds
 
 _BODY_ID = r"(body|tracking|skeleton|person|user|player)(id|index|idx|no|number)|body|person"
+_STATED_RATE = re.compile(
+    r"(?:rate|fps|frequency)[^\w\n]{1,4}([1-9]\d{0,2}(?:\.\d+)?)\b|"
+    r"\b([1-9]\d{0,2}(?:[.,]\d+)?) ?(?:fps|hz)\b",
+    re.IGNORECASE,
+)
 _BLOCK_FRAMES = 2048
 
 
@@ -30,24 +36,29 @@ def read_joint_table(lines: Sequence[str], needs_clock: bool = True) -> Capture:
     if (header := find_header(lines)) is None:
         return read_unnamed(lines)
     rows, notes = table_rows(lines, header)
-    points = table_points(header, rows)
-    try:
-        clock = read_clock(header, rows)
-    except BadFile:
-        if needs_clock:
-            raise
-        clock = Clock()
-    names, firsts = tuple(header.points), np.arange(len(rows))
-    column = header.find(_BODY_ID)
-    ids = [""] * len(rows) if column is None else rows.texts(column)
+    names, points = tuple(header.points), table_points(header, rows)
     if header.joint_column is not None:
-        names, points, firsts = _gathered(rows.texts(header.joint_column), points[:, 0], ids)
-    if len(set(ids) - {""}) > 1:
-        frames = _frames(header, rows, firsts, ids)
-        points = by_person(points, frames, [ids[row] for row in firsts], frames[-1] + 1)
-        firsts = firsts[np.unique(frames, return_index=True)[1]]
-    stamps_s, counter = (None if stamps is None else stamps[firsts] for stamps in clock[:2])
-    return Capture(points, names, UNKNOWN, stamps_s, counter, notes=notes + clock.notes)
+        joints = rows.texts(header.joint_column)
+        names, points, firsts = _gathered(joints, points[:, 0], _ids(header, rows))
+        rows = rows.only(firsts)
+    stamps_s, counter, clock_notes = read_clock(header, rows) if needs_clock else Clock()
+    if len(set(ids := _ids(header, rows)) - {""}) > 1:
+        frames = frames_of(ids, counter if stamps_s is None else stamps_s)
+        points = by_person(points, frames, ids, frames.max() + 1)
+        firsts = np.unique(frames, return_index=True)[1]
+        stamps_s, counter = (None if s is None else s[firsts] for s in (stamps_s, counter))
+    rate_hz = _stated_rate_hz(lines[: header.line])
+    return Capture(points, names, UNKNOWN, stamps_s, counter, rate_hz, notes=notes + clock_notes)
+
+
+def _ids(header: Header, rows: Rows) -> list[str]:
+    column = header.find(_BODY_ID)
+    return [""] * len(rows) if column is None else rows.texts(column)
+
+
+def _stated_rate_hz(preamble: Sequence[str]) -> float | None:
+    found = _STATED_RATE.search("\n".join(preamble))
+    return float((found[1] or found[2]).replace(",", ".")) if found else None
 
 
 def table_rows(lines: Sequence[str], header: Header) -> tuple[Rows, tuple[str, ...]]:
@@ -56,7 +67,7 @@ def table_rows(lines: Sequence[str], header: Header) -> tuple[Rows, tuple[str, .
     found = [
         (number, line)
         for number, line in records(lines, header.line + 1, header.separator)
-        if line != heading and (line[0] != "#" or line.startswith("#N/A"))
+        if line != heading and not is_comment(line, header.separator)
     ]
     first = next((i for i, (_, line) in enumerate(found) if _is_data(line, header)), len(found))
     while len(found) > first and not _is_data(found[-1][1], header):
@@ -129,22 +140,6 @@ def _gathered(
     points = np.full((len(firsts), len(names) + 1, 3), np.nan)
     points[bodies, [index[joint] for joint in joints]] = places
     return tuple(names), points[:, :-1], np.array(firsts)
-
-
-def _frames(header: Header, rows: Rows, firsts: Ints, ids: list[str]) -> Ints:
-    """The frame of each body: a new one begins when a person comes again, or after a pause."""
-    column = header.find(COUNTER)
-    numbers = [""] * len(rows) if column is None else rows.texts(column)
-    counts_bodies = len(set(numbers)) == len(firsts)
-    frames, frame, number = [], 0, numbers[0]
-    seen: set[str] = set()
-    for row in firsts:
-        if ids[row] in seen or (numbers[row] != number and not counts_bodies):
-            frame, number = frame + 1, numbers[row]
-            seen.clear()
-        seen.add(ids[row])
-        frames.append(frame)
-    return np.array(frames)
 
 
 def write_joint_table(recording: Recording, path: Path) -> None:

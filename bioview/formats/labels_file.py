@@ -8,7 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bioview.core.takes import Take
-from bioview.formats.csv_text import SEPARATORS, records, split_cells, unguarded, write_csv
+from bioview.formats.csv_text import (
+    SEPARATORS,
+    is_comment,
+    records,
+    split_cells,
+    unguarded,
+    write_csv,
+)
 from bioview.formats.joint_names import words
 from bioview.formats.numbers import decimal_mark, to_number
 from bioview.formats.options import BadFile, naming
@@ -117,8 +124,7 @@ def _checked(header: _Header | None) -> _Header:
 
 def _body(lines: Sequence[str], header: _Header) -> Iterator[tuple[int, str]]:
     for number, line in records(lines, header.line + 1, header.separator):
-        is_comment = line.startswith("#") and (line[1:2] == " " or header.separator not in line)
-        if line != lines[header.line] and not is_comment:
+        if line != lines[header.line] and not is_comment(line, header.separator):
             yield number, line
 
 

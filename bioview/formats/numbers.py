@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -14,8 +15,9 @@ from bioview.formats.options import BadFile
 from bioview.formats.text import shown
 
 _BLOCK_ROWS = 2048
-_MISSING = {"", "-", "--", "?", "na", "n/a", "#n/a", "<na>", "null", "none", "nil", "∞", "-∞"}
-_SPELLING = str.maketrans({"\u2212": "-", "\u2013": "-", "\xa0": " ", "\u202f": " ", "\u2019": "'"})
+_MISSING = re.compile(r"|--?|\?|<?n/?a>?|null|none|nil|-?∞|#[a-z][a-z/0]*[!?]?", re.IGNORECASE)
+"""Including a spreadsheet's errors, such as #N/A and #DIV/0!."""
+_SPELLING = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2019": "'"})
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([ ',.])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
 _DECIMALS = re.compile(r"[-+]?[\d.,' ]*([.,])\d+(?:[eE][-+]?\d+)?")
 
@@ -29,8 +31,8 @@ def decimal_mark(cells: Iterable[str]) -> str:
 def to_number(cell: str, mark: str = ".") -> float:
     """NaN for a cell that says "missing". Raises ValueError for text, and for a number such as
     1,234 among decimal points, which could mean two things."""
-    cell = cell.translate(_SPELLING).lstrip("'")
-    if cell.casefold() in _MISSING:
+    cell = unicodedata.normalize("NFKC", cell).translate(_SPELLING).lstrip("'")
+    if _MISSING.fullmatch(cell):
         return math.nan
     if (grouped := _GROUPED.fullmatch(cell)) and grouped[1] != mark:
         if grouped[1] in ".," and cell.count(",") + cell.count(".") == 1:
@@ -66,6 +68,9 @@ class Rows:
         sample = range(0, len(self), len(self) // 8 + 1)
         has_commas = any("," in cell for row in sample for cell in self.cells(row))
         return decimal_mark(c for row in sample for c in self.cells(row)) if has_commas else "."
+
+    def only(self, rows: Iterable[int]) -> "Rows":
+        return Rows([self.records[row] for row in rows], self.separator, self.width)
 
     def texts(self, column: int) -> list[str]:
         at = None if self.separator == " " else self.separator
@@ -134,7 +139,7 @@ class Rows:
         if len(self) < 2 or len(self.cells(-1)) >= min(self.width, len(self.cells(-2))):
             return self, ()
         note = f"The file is cut off in line {self.records[-1][0]}, which was left out."
-        return Rows(self.records[:-1], self.separator, self.width), (note,)
+        return self.only(range(len(self) - 1)), (note,)
 
 
 def number_block(

@@ -1,6 +1,7 @@
 """Files that hold several bodies: who is who, and who performs."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -8,6 +9,27 @@ from bioview.core.arrays import Floats, Ints
 from bioview.formats import anatomy
 from bioview.formats.options import BadFile
 from bioview.formats.text import MAX_PEOPLE, check_count
+
+
+def frames_of(ids: Sequence[str], stamps: Floats | None) -> Ints:
+    """The frame of each row of a table that has a row for each body."""
+    if stamps is not None and np.isfinite(stamps).all():
+        moments, frames = np.unique(stamps, return_inverse=True)
+        if len(moments) < len(ids) == len(set(zip(ids, frames.tolist(), strict=True))):
+            return frames
+    if sum(first != second for first, second in pairwise(ids)) < len(ids) / 10:
+        return np.arange(len(ids))  # One person at a time.
+    return np.cumsum(list(_repeats(ids)))
+
+
+def _repeats(keys: Iterable[Hashable]) -> Iterator[bool]:
+    """True where a key comes again, which begins a new round."""
+    seen: set[Hashable] = set()
+    for key in keys:
+        if again := key in seen:
+            seen.clear()
+        seen.add(key)
+        yield again
 
 
 def by_person(points: Floats, frames: Ints, ids: Sequence[Hashable], count: int) -> Floats:

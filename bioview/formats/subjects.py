@@ -14,7 +14,7 @@ def plain_name(text: str) -> str:
 
 
 def plain_subject(text: str) -> str:
-    """ "01", "s01" and a spreadsheet's "1.0" are all "1". Names stay as they are."""
+    """Subject 1, whether written as 01, s01 or a spreadsheet's 1.0. Names stay as they are."""
     text = plain_name(text)
     return numbered[1] if (numbered := _NUMBERED.fullmatch(text)) else text
 

@@ -1,5 +1,6 @@
 """Which column of a joint table tells the time, and in what unit."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,9 @@ from bioview.formats.text import shown
 _TIME_WORDS = ("time", "stamp", "elapsed", "zeit", "temps", "tiempo", "tempo", "clock", "ticks")
 _TIME_HEADINGS = {"t", "ts", "s", "sec", "secs", "seconds", "ms", "tms", "millis", "milliseconds"}
 _NOT_TIMES = {"delta", "dt", "start", "startime", "zone", "total", "duration"}
-COUNTER = r"frame(s|id|no|nr|num|number|idx|index|count)?"
+_COUNTER = r"frame(s|id|no|nr|num|number|idx|index|count)?"
+_PACKED_DATE = re.compile(r"20\d\d[01]\d[0-3]\d[0-2]\d[0-5]\d[0-5]\d\d{3}")
+"""Year to millisecond without a break, which would pass for one large number."""
 
 
 class Clock(NamedTuple):
@@ -36,7 +39,7 @@ def read_clock(header: Header, rows: Rows) -> Clock:
         return max(timed, key=_fineness)
     if faults:
         raise faults[0]
-    if (counter := header.find(COUNTER)) is not None:
+    if (counter := header.find(_COUNTER)) is not None:
         clocks.append(Clock(counter=_stamps(rows, counter)[0]))
     return next((clock for clock in clocks if clock.counter is not None), Clock())
 
@@ -60,6 +63,8 @@ def _fineness(clock: Clock) -> float:
 
 def column_clock(rows: Rows, column: int, heading: str | None) -> Clock:
     stamps, is_clock = _stamps(rows, column)
+    if (np.diff(stamps) < 0).sum() > max(0.75 * len(stamps), 2):
+        raise BadFile(f"runs backwards in {shown(heading or '')}. Sort its rows by rising time.")
     if (step := timing.typical_step(stamps)) is None:
         return Clock(stamps) if len(stamps) == 1 else Clock()
     if is_clock:
@@ -77,6 +82,8 @@ def column_clock(rows: Rows, column: int, heading: str | None) -> Clock:
 def _stamps(rows: Rows, column: int) -> tuple[Floats, bool]:
     """A column's values, and whether they are times of day, which are in seconds."""
     cells = rows.texts(column)
+    if _PACKED_DATE.fullmatch(cells[0]):
+        cells = [f"{cell[:8]} {cell[8:14]}.{cell[14:]}" for cell in cells]
     if rows.mark == ".":
         try:
             return _finite(np.array(cells, float)), False

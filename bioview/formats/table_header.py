@@ -137,7 +137,7 @@ def _with_one_pattern(points: dict[str, Columns]) -> dict[str, Columns]:
     """Where joints are only numbered, as in P0 to P31, put them in order and drop the rest."""
     patterns = {name: re.sub(r"\d+(?=\D*$)", "#", name) for name in points}
     pattern, count = Counter(patterns.values()).most_common(1)[0]
-    if count < 10:
+    if count < 10 or sum(recognise(name) is not None for name in points) > _FEWEST_POINTS:
         return points
     names = [name for name in points if patterns[name] == pattern]
     names.sort(key=lambda name: int(re.findall(r"\d+", name)[-1]))

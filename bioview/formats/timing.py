@@ -92,20 +92,24 @@ def mended(stamps_s: Floats) -> tuple[Floats, int]:
 
     Frames whose stamps are missing, repeat or step back are spread between their neighbours.
     """
-    step_s = typical_step(stamps_s) or 1 / KINECT_RATE_HZ
+    step_s = min(typical_step(stamps_s) or 1 / KINECT_RATE_HZ, _RESTART_S)
     frames = np.flatnonzero(np.isfinite(stamps_s))
     frames = frames[~_are_strays(stamps_s[frames])]
     if not len(frames):
         return np.arange(len(stamps_s)) * step_s, len(stamps_s)
     times_s, jumps = _without_jumps(stamps_s[frames], step_s)
-    rising = np.append(True, times_s[1:] > np.maximum.accumulate(times_s)[:-1] + 1e-6)
+    rising = np.append(True, times_s[1:] > np.maximum.accumulate(times_s)[:-1] + 5e-7)
     frames, times_s = frames[rising], times_s[rising]
-    if len(frames) > 1 and frames[1] - frames[0] > 1:
+    if 1 < len(frames) < len(stamps_s) / 2:
         # A coarse clock's first tick began before the first frame did.
         times_s[0] = max(times_s[0], times_s[1] - step_s * (frames[1] - frames[0]))
     every = np.arange(len(stamps_s))
     beyond = every - np.clip(every, frames[0], frames[-1])
     time_s = np.interp(every, frames, times_s) + step_s * beyond
+    # A frame that repeats just before a pause belongs with the frames before it.
+    previous = np.maximum(np.searchsorted(frames, every, "right") - 1, 0)
+    latest_s = times_s[previous] + 2 * step_s * np.abs(every - frames[previous])
+    time_s = np.minimum(time_s, latest_s)
     time_s = np.round(time_s - time_s[0], 9)
     return _apart(time_s), len(every) - len(frames) + jumps
 
@@ -131,5 +135,5 @@ def _without_jumps(stamps_s: Floats, step_s: float) -> tuple[Floats, int]:
     jumps = (steps_s < -_RESTART_S) | (steps_s > _JUMP_S)
     if not jumps.any():
         return stamps_s - stamps_s[0], 0
-    steps_s[jumps] = min(step_s, _RESTART_S)
+    steps_s[jumps] = step_s
     return np.append(0, np.cumsum(steps_s)), int(jumps.sum())

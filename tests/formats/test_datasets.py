@@ -1,0 +1,194 @@
+"""Every layout of a data set, and the flags on its takes."""
+
+import cv2
+import numpy as np
+import pytest
+
+from bioview.core.errors import BioviewError
+from bioview.core.events import Label
+from bioview.core.recording import Recording
+from bioview.core.takes import Take
+from bioview.formats.app_labels import AppLabels, save_labels
+from bioview.formats.datasets import read_data_set, recordings_in
+from bioview.formats.options import Ambiguous, ReadOptions
+from bioview.formats.quality import flag_takes
+from tests.formats import rigged
+from tests.formats.bodies import as_v2, msr_text, ntu_text, precog_text, table, waving, write
+
+JOINTS = waving()
+TABLE = table(JOINTS)
+
+
+def fill(folder, names, content=TABLE):
+    return [write(folder / name, content) for name in names.split()]
+
+
+def summary(data_set):
+    return [(take.subject, *(label.action for label in take.labels)) for take in data_set.takes]
+
+
+def film(path, frames=20):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    video = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 25, (64, 48))
+    for frame in range(frames):
+        video.write(np.full((48, 64, 3), 10 * frame, np.uint8))
+    video.release()
+
+
+def test_a_labels_file_gives_clips_and_streams_and_names_what_it_skips(tmp_path):
+    fill(tmp_path, "a.csv sub/b.csv")
+    write(tmp_path / "empty.csv", "")
+    write(
+        tmp_path / "Labels.csv",
+        "file,action,subject,start,end\na.csv,wave,1,,\nSUB\\B.csv,wave,2,0.2,9\n"
+        f"{tmp_path}/sub/b.csv,Wave,,0,0.3\nsub/b.csv,bow,2,5,6\ngone.csv,bow,3\nempty.csv,bow,3\n",
+    )
+    data_set = read_data_set(tmp_path)
+    clip, stream = data_set.takes
+    assert (clip.labels, clip.is_stream) == ((Label("wave", 0, 0.44),), False)
+    assert stream.labels == (Label("wave", 0, 0.3), Label("wave", 0.2, 0.44))
+    assert (stream.subject, stream.is_stream) == ("2", True)
+    causes = ("b.csv has no frames for 'bow'", "gone.csv does not exist", "empty.csv is empty")
+    assert all(cause in message for cause, message in zip(causes, data_set.skipped, strict=True))
+
+
+def test_people_who_share_a_file_share_no_frames(tmp_path):
+    fill(tmp_path, "a.csv")
+    rows = "file,action,subject,start,end\na.csv,wave,1,0,0.2\na.csv,bow,2,0.24,0.44\n"
+    first, second = read_data_set(write(tmp_path / "list.csv", rows)).takes
+    assert first.recording.time_s[-1] < second.recording.time_s[0]
+
+
+def test_a_clip_with_two_actions_is_skipped(tmp_path):
+    fill(tmp_path, "a.csv b.csv")
+    write(tmp_path / "labels.csv", "file,action\na.csv,wave\na.csv,bow\nb.csv,bow\nb.csv,bow\n")
+    data_set = read_data_set(tmp_path)
+    assert summary(data_set) == [(None, "bow")]
+    assert "lines 2 and 3" in data_set.skipped[0]
+
+
+def test_a_folder_for_each_action(tmp_path):
+    fill(tmp_path / "unpacked", "wave/s01_take1.csv wave/._s01_take1.csv bow/person2/a.csv")
+    fill(tmp_path / "unpacked", "README.txt bow/Thumbs.db", "Not a recording.")
+    film(tmp_path / "unpacked/bow/z.avi")
+    data_set = read_data_set(tmp_path)
+    assert summary(data_set) == [("2", "bow"), (None, "bow"), ("1", "wave")]
+    assert not data_set.skipped
+
+
+def test_choosing_subjects(tmp_path):
+    fill(tmp_path, "wave/s01.csv wave/s02.csv bow/s03.csv")
+    assert summary(read_data_set(tmp_path, subjects=["01", "3"])) == [("3", "bow"), ("1", "wave")]
+    assert "no subject 9" in read_data_set(tmp_path, subjects=["1", "9"]).skipped[0]
+    with pytest.raises(BioviewError, match=r"no subject 9\. Choose from 1, 2, 3"):
+        read_data_set(tmp_path, subjects=["9"])
+
+
+def test_a_folder_labelled_in_the_app(tmp_path):
+    paths = fill(tmp_path, "a.csv b.csv c.csv")
+    save_labels(paths[0], AppLabels((Label("wave", 0.1, 0.3),), "anna"))
+    save_labels(paths[1], AppLabels((), "bert"))
+    data_set = read_data_set(tmp_path)
+    assert summary(data_set) == [("anna", "wave"), ("bert",)]
+    assert "c.csv has no labels" in data_set.skipped[0]
+    assert recordings_in(tmp_path) == paths
+
+
+def test_app_labels_override_a_labels_file(tmp_path):
+    (path,) = fill(tmp_path, "a.csv")
+    write(tmp_path / "labels.csv", "file,action,subject\na.csv,wave,1\n")
+    save_labels(path, AppLabels((Label("bow", 0, 0.44),), "2", is_stream=False))
+    assert summary(read_data_set(tmp_path)) == [("2", "bow")]
+
+
+@pytest.mark.parametrize(
+    ("names", "content", "expected", "tested"),
+    [
+        (
+            "a01_s01_e01_skeleton3D.txt a01_s01_e01_skeleton.txt a20_s10_e01_skeleton3D.txt",
+            msr_text(JOINTS),
+            [("1", "high_arm_wave"), ("10", "pick_up_and_throw")],
+            ("10",),
+        ),
+        (
+            "mine/a01_s01_e01_skeleton3D.txt yours/a20_s10_e01_skeleton3D.txt",
+            msr_text(JOINTS),
+            [("1", "mine"), ("10", "yours")],
+            ("10",),
+        ),
+        (
+            "Mocap/Skeletal/skl_s07_a02_r01.bvh Mocap/Skeletal/skl_s08_a11_r05.bvh",
+            rigged.bvh_text(),
+            [("7", "jumping_jacks"), ("8", "stand_up")],
+            ("8",),
+        ),
+        (
+            "S001C001P001R001A060.skeleton S018C001P003R001A120.skeleton",
+            ntu_text([{7: body} for body in as_v2(JOINTS)]),
+            [("1", "walking_apart"), ("3", "rock_paper_scissors")],
+            ("3",),
+        ),
+        (
+            "Seq1_1.csv Seq1_2.csv",
+            precog_text(JOINTS, [0] * 6 + [2] * 6),
+            [("1", "left_punch"), ("2", "left_punch")],
+            ("2",),
+        ),
+    ],
+    ids=["msr", "msr sorted by hand", "mhad", "ntu", "precog"],
+)
+def test_public_skeleton_sets(tmp_path, names, content, expected, tested):
+    fill(tmp_path, names, content)
+    data_set = read_data_set(tmp_path)
+    assert (summary(data_set), data_set.test_subjects) == (expected, tested)
+
+
+def test_weizmann_without_a_labels_file(tmp_path):
+    for name in "ira_wave2", "lena_run1", "lena_run2":
+        film(tmp_path / f"{name}.avi")
+    assert summary(read_data_set(tmp_path)) == [("ira", "wave2"), ("lena", "run"), ("lena", "run")]
+
+
+def test_kth_is_cut_by_its_list_whole_or_by_scenario(tmp_path):
+    film(tmp_path / "boxing/person11_boxing_d1_uncomp.avi")
+    film(tmp_path / "running/person02_running_d3_uncomp.avi")
+    write(
+        tmp_path / "00sequences.txt",
+        "person11_boxing_d1\t\tframes\t1-5, 9-21\r\nperson02_running_d3\tframes\t3-12\r\n"
+        "person13_handclapping_d3\t*missing*\r\n",
+    )
+    data_set = read_data_set(tmp_path)
+    assert summary(data_set) == [("11", "boxing"), ("11", "boxing"), ("2", "running")]
+    assert [len(take.recording) for take in data_set.takes] == [5, 12, 10]
+    assert data_set.test_subjects == ("2",)
+    assert summary(read_data_set(tmp_path, ReadOptions(scenario="d3"))) == [("2", "running")]
+
+
+def test_a_set_with_nothing_usable_gives_one_message_or_one_question(tmp_path):
+    with pytest.raises(BioviewError, match="holds no recordings"):
+        read_data_set(tmp_path)
+    fill(tmp_path, "wave/a.csv bow/b.csv", "")
+    with pytest.raises(BioviewError, match=r"b\.csv is empty"):
+        read_data_set(tmp_path)
+    fill(tmp_path, "wave/a.bvh", rigged.bvh_text().replace("Time: .04", "Time: 0"))
+    with pytest.raises(Ambiguous, match="--rate"):
+        read_data_set(tmp_path)
+
+
+def test_flags():
+    sound, time_s = waving(100), np.arange(100) / 25
+    spoiled = sound.copy()
+    spoiled[10:15] = np.nan
+    spoiled[50, 6, 0] += 0.5
+    paused_s = time_s + (time_s > 3.01)
+    recordings = Recording(time_s, sound), Recording(paused_s, spoiled), Recording(time_s, sound)
+    takes = [Take.clip(recording, "wave", str(n)) for n, recording in enumerate(recordings)]
+    clean, bad, (copy,) = flag_takes(takes)
+    assert clean == ()
+    assert [(flag.kind, flag.start_s, round(flag.end_s, 2)) for flag in bad] == [
+        ("dropout", 0.4, 0.56),
+        ("bone_jump", 2.0, 2.0),
+        ("dropout", 3.0, 4.04),
+    ]
+    assert "ElbowLeft to WristLeft" in bad[1].message
+    assert copy.kind == "duplicate" and "another subject" in copy.message

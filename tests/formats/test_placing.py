@@ -1,0 +1,221 @@
+"""Units, axes and joint names are worked out from the body, or asked for."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from bioview.core.body import JOINT_NAMES, OPPOSITES
+from bioview.core.errors import BioviewError
+from bioview.formats.options import Ambiguous, ReadOptions
+from bioview.formats.reading import read_recording
+from tests.formats.bodies import assert_same, table, waving, write
+
+JOINTS = waving()
+STANDING = JOINTS + np.array([0, 0.8, 0])
+Z_UP = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
+
+
+def rig(trunk, arm, leg, spelling="{side}{name}", sides=("Left", "Right")):
+    limbs = [
+        spelling.format(side=side, name=name)
+        for limb in (arm, leg)
+        for side in sides
+        for name in limb.split()
+    ]
+    return [*trunk.split(), *limbs]
+
+
+MIXAMO = rig("Hips Spine Neck Head", "Arm ForeArm Hand HandMiddle1", "UpLeg Leg Foot ToeBase")
+RIGS = {
+    "mixamo": [f"mixamorig:{name}" for name in MIXAMO],
+    "unreal": rig(
+        "pelvis spine_02 neck_01 head",
+        "upperarm lowerarm hand middle_01",
+        "thigh calf foot ball",
+        "{name}_{side}",
+        "lr",
+    ),
+    "biped": [
+        f"Bip01 {name}"
+        for name in rig(
+            "Pelvis Spine Neck Head",
+            "UpperArm Forearm Hand Finger2",
+            "Thigh Calf Foot Toe0",
+            "{side} {name}",
+            "LR",
+        )
+    ],
+    "daz": rig(
+        "hip abdomen neck head", "Shldr ForeArm Hand Mid1", "Thigh Shin Foot Toe", sides="lr"
+    ),
+    "rigify": rig(
+        "hips spine.002 spine.004 spine.006",
+        "upper_arm forearm hand f_middle.01",
+        "thigh shin foot toe",
+        "{name}.{side}",
+        "LR",
+    ),
+    "smpl": rig(
+        "pelvis spine2 neck head",
+        "shoulder elbow wrist hand",
+        "hip knee ankle foot",
+        "{side}_{name}",
+        ("left", "right"),
+    ),
+    "vroid": [
+        f"J_Bip_{name}"
+        for name in rig(
+            "C_Hips C_Chest C_Neck C_Head",
+            "UpperArm LowerArm Hand Middle1",
+            "UpperLeg LowerLeg Foot ToeBase",
+            "{side}_{name}",
+            "LR",
+        )
+    ],
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    return lambda rows, **options: read_recording(
+        write(tmp_path / "take.csv", rows), ReadOptions(**options)
+    )
+
+
+@pytest.mark.parametrize("names", RIGS.values(), ids=RIGS)
+def test_joint_names_of_common_rigs(read, names):
+    assert_same(read(table(JOINTS, names)), JOINTS)
+
+
+def test_a_collar_bone_is_not_taken_for_the_shoulder(read):
+    collars = (JOINTS[:, [2, 2]] + JOINTS[:, [4, 8]]) / 2
+    points = np.concatenate([collars, JOINTS], axis=1)
+    assert_same(read(table(points, ["LeftShoulder", "RightShoulder", *MIXAMO])), JOINTS)
+
+
+@pytest.mark.parametrize("unit_m", [0.01, 0.001, 0.0254])
+def test_units_follow_from_the_size_of_the_body(read, unit_m):
+    assert_same(read(table(JOINTS / unit_m)), JOINTS)
+
+
+def test_a_child_in_centimetres_is_not_an_adult_in_inches(read):
+    assert_same(read(table(0.6 * JOINTS * 100)), 0.6 * JOINTS)
+
+
+def test_a_body_in_no_known_unit_is_made_an_adult(read):
+    recording = read(table(JOINTS * 1e5))
+    height_m = np.ptp(recording.joints_m[0, :, 1])
+    assert 1.5 < height_m < 1.75
+    assert "no known unit" in recording.notes[0]
+
+
+def test_z_up_with_a_floor_and_y_down_are_set_upright(read):
+    assert_same(read(table(STANDING @ Z_UP)), STANDING)
+    assert_same(read(table(JOINTS * [-1000, -1000, 1000])), JOINTS)
+
+
+def test_someone_lying_on_the_floor_stays_there(read):
+    lying = (JOINTS - [0, -2, 2.6]) @ Z_UP
+    assert_same(read(table(lying)), lying)
+
+
+def test_a_body_along_z_without_a_floor_is_asked_about(tmp_path):
+    path = write(tmp_path / "take.csv", table(JOINTS @ Z_UP))
+    with pytest.raises(Ambiguous, match="--up=z") as raised:
+        read_recording(path)
+    question = raised.value
+    assert question.path == path
+    answer = replace(ReadOptions(), **{question.option: question.choices[0].value})
+    assert_same(read_recording(path, answer), JOINTS)
+
+
+def test_left_handed_axes_are_undone_unless_the_user_objects(read):
+    flipped = JOINTS * [-1, 1, 1]
+    assert_same(read(table(flipped)), JOINTS)
+    assert_same(read(table(flipped), mirror=False), flipped)
+
+
+def test_mirroring_swaps_the_sides(read):
+    assert_same(read(table(JOINTS), mirror=True), JOINTS[:, OPPOSITES] * [-1, 1, 1])
+
+
+def test_an_upper_body_has_lost_legs(read):
+    expected = JOINTS.copy()
+    expected[:, :2] = expected[:, 12:] = np.nan
+    recording = read(table(JOINTS[:, 2:12] * 100, JOINT_NAMES[2:12]))
+    assert_same(recording, expected)
+    assert "KneeLeft" in recording.notes[0]
+
+
+def test_unknown_names_in_an_unknown_order_are_asked_about(read):
+    order = np.random.default_rng(0).permutation(20)
+    names = [f"Os{chr(97 + index)}" for index in range(20)]
+    rows = table(JOINTS[:, order], names)
+    with pytest.raises(Ambiguous, match="--joints") as raised:
+        read(rows)
+    assert raised.value.names == tuple(names)
+    pairs = ",".join(f"{name}={JOINT_NAMES[j]}" for name, j in zip(names, order, strict=True))
+    assert_same(read(rows, joints=pairs), JOINTS)
+
+
+def as_mediapipe(joints):
+    """Fractions of a 4:3 picture that is 2.4 m high, in which the right hand is on the left."""
+    rows = [
+        *[3] * 11,
+        4,
+        8,
+        5,
+        9,
+        6,
+        10,
+        7,
+        11,
+        7,
+        11,
+        7,
+        11,
+        12,
+        16,
+        13,
+        17,
+        14,
+        18,
+        14,
+        18,
+        15,
+        19,
+    ]
+    places = (joints[:, rows] - [0.3, 0, 2.5]) * [-1 / 3.2, -1 / 2.4, 1 / 3.2] + [0.5, 0.5, 0]
+    visibility = np.ones((*places.shape[:2], 1))
+    visibility[:, 31:] = 0.1
+    values = np.concatenate([places, visibility], axis=2).reshape(len(joints), -1)
+    return [["", *map(str, range(132))], *([str(i), *map(str, v)] for i, v in enumerate(values))]
+
+
+def test_mediapipe_needs_its_rate_and_loses_what_it_did_not_see(read):
+    with pytest.raises(Ambiguous, match="--rate"):
+        read(as_mediapipe(JOINTS))
+    joints_m = read(as_mediapipe(JOINTS), rate_hz=25).joints_m[:]
+    assert np.isnan(joints_m[:, [15, 19]]).all()
+    seen = [3, *range(4, 15)]
+    from_hip = joints_m[:, seen] - joints_m[:, 12:13]
+    np.testing.assert_allclose(from_hip, JOINTS[:, seen] - JOINTS[:, 12:13], atol=0.02)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"rate_hz": 0}, "--rate"),
+        ({"units": "ell"}, "--units"),
+        ({"up": "w"}, "--up"),
+        ({"person": 2}, "no person 2"),
+        ({"joints": "kinect-v2"}, "has 20 joints"),
+        ({"joints": "robot"}, "Choose from"),
+        ({"joints": "Tail=Head"}, "no joint 'Tail'"),
+        ({"joints": "Head=Tail"}, "NAME=JOINT"),
+    ],
+)
+def test_options_that_do_not_fit_are_refused(read, options, cause):
+    with pytest.raises(BioviewError, match=cause):
+        read(table(JOINTS), **options)
