@@ -28,7 +28,7 @@ MOST_BYTES = {"poses": 2**29, "features": 2**31}
 
 _CODE = {
     "poses": ("pictures", "change", "blazepose", "tracking"),
-    "features": ("lifting", "boxes", "shake", "gabor", "flow", "retina", "perception"),
+    "features": ("lifting", "boxes", "shake", "maps", "gabor", "flow", "retina", "perception"),
 }
 
 

@@ -4,13 +4,9 @@ import cv2
 import numpy as np
 
 from bioview.core.arrays import Floats, Picture
+from bioview.video.maps import DIRECTIONS, FLOW_S
 
-FLOW_S = 0.1
-"""Flow is given in crop pixels of travel in this time, whatever the frame rate."""
-DIRECTIONS = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)], np.float32)
-"""Right, left, down and up."""
-
-_HALF_OPEN_LEVELS = 5.0
+_HALF_OPEN_LEVELS = 9.0
 
 
 class Flow:
@@ -35,8 +31,3 @@ def moving_layer(earlier: Picture, later: Picture) -> Floats:
 def rectified(flow: Floats) -> Floats:
     """Directions x rows x columns."""
     return np.maximum(DIRECTIONS @ flow.reshape(-1, 2).T, 0).reshape(-1, *flow.shape[:2])
-
-
-def mirrored_motion(maps: Floats) -> Floats:
-    """What the mirror image would give, for maps that end in directions x rows x columns."""
-    return maps[..., (1, 0, 2, 3), :, ::-1]

@@ -4,14 +4,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from bioview.core.arrays import Floats
+from bioview.video.maps import ANGLES, CROP_PX
 
-CROP_PX = 64
 STRIDE_PX = 2
 CELLS = CROP_PX // STRIDE_PX
 WAVELENGTHS_PX = (4.0, 7.0)
-ANGLES = np.arange(8) * np.pi / 8
-"""The direction in which each wavelet's bars run, with y down."""
-MIRRORED_ANGLES = -np.arange(len(ANGLES)) % len(ANGLES)
 
 _RADIUS_PX = 6
 _SATURATION = 6.0
@@ -49,8 +46,3 @@ def whitened(energy: Floats) -> Floats:
     """The paper's psi, from 0 to 1: each scale is divided by its mean, and then saturates."""
     mean = energy.mean(axis=(1, 2, 3), keepdims=True) + _NOISE_ENERGY
     return np.tanh(energy / (_SATURATION * mean))
-
-
-def mirrored_form(maps: np.ndarray) -> np.ndarray:
-    """What the mirror image would give, for maps that end in angles x rows x columns."""
-    return maps[..., MIRRORED_ANGLES, :, ::-1]

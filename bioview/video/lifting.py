@@ -97,7 +97,7 @@ class Lifter:
 def sensed_person(joints_m: Floats, joints_px: Floats) -> Person | None:
     """From a depth sensor, which gives both the body and its place in the picture."""
     joints = np.column_stack([joints_px, joints_m, np.ones(len(joints_m))])
-    seen = np.isfinite(joints).all(axis=1)
+    seen = np.isfinite(joints.sum(axis=1))
     if seen.sum() < 3 or not seen[J.HipCenter]:
         return None
     px_per_m = _px_per_m(joints[seen])

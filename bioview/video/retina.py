@@ -5,22 +5,22 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from bioview.core.arrays import Floats, Picture
 from bioview.core.sight import Box, Seeing, Sight
 from bioview.video.boxes import MotionBox, pose_crop
-from bioview.video.flow import Flow, moving_layer, rectified
-from bioview.video.gabor import CROP_PX, energies, whitened
-from bioview.video.lifting import Person
 from bioview.video.change import blurred_difference, small_grey
+from bioview.video.flow import Flow, moving_layer, rectified
+from bioview.video.gabor import CELLS, energies, whitened
+from bioview.video.lifting import Person
+from bioview.video.maps import CROP_PX, limb_bars, pooled
 from bioview.video.shake import camera_shift
-
-GRID = 8
-"""Features are pooled over this many rows and columns."""
 
 _LAG_S = 0.09
 """A picture is compared with the one this much older, so that the frame rate hardly matters."""
 _GAP_S = 1.0
+_SLOWEST_PX = 0.4
 
 
 class Retina:
@@ -55,7 +55,11 @@ class Retina:
         if not self._settings.features:
             return sight
         crops = _cut(earlier, crop_px, -shift_px), _cut(grey, crop_px, np.zeros(2))
-        return self._measure(sight, *crops, time_s - earlier_s)
+        limbs = None
+        if person and self._settings.box == "pose":
+            limbs = (person.guessed_px * scale - crop_px[:2]) / crop_px[2]
+        form, motion, change = self._measure(*crops, time_s - earlier_s, limbs)
+        return replace(sight, form=form, motion=motion, change=change)
 
     def _remember(self, grey: Picture, time_s: float) -> bool:
         """Leave the picture to compare with at the front, and say whether there is one."""
@@ -77,18 +81,22 @@ class Retina:
         self._motion_box.update(blurred_difference(np.asarray(aligned), later), elapsed_s)
         return shift_px
 
-    def _measure(self, sight: Sight, earlier: Picture, later: Picture, elapsed_s: float) -> Sight:
+    def _measure(
+        self, earlier: Picture, later: Picture, elapsed_s: float, limbs: Floats | None
+    ) -> tuple[NDArray[np.uint8], Floats, float]:
+        """A sight's form, motion and change."""
         layer = moving_layer(earlier, later)
-        motion = _pooled(rectified(self._flow.between(earlier, later, elapsed_s)) * layer, GRID)
+        flow = self._flow.between(earlier, later, elapsed_s)
         form = whitened(energies(later.astype(np.float32)))
         if self._settings.features != "paper":
-            form = _pooled(form * _pooled(layer, form.shape[-1]) ** 2, GRID)
-        return replace(
-            sight,
-            form=np.rint(255 * np.sqrt(form)).astype(np.uint8),
-            motion=motion.astype(np.float16),
-            change=float(np.mean(layer > 0.5)),
-        )
+            # Hearing only the edges that move takes the room out of the picture.
+            form = pooled(form * cv2.resize(layer, (CELLS, CELLS)) ** 2)
+            if limbs is not None:
+                form = np.concatenate([form, limb_bars(limbs)[None]])
+        # A change of light alters pixels too, but does not carry them anywhere.
+        moving = (layer > 0.5) & (flow[..., 0] ** 2 + flow[..., 1] ** 2 > _SLOWEST_PX**2)
+        motion = pooled(rectified(flow) * layer).astype(np.float16)
+        return np.rint(255 * np.sqrt(form)).astype(np.uint8), motion, float(moving.mean())
 
 
 def _scaled(box: Box, scale: float) -> Box:
@@ -104,10 +112,3 @@ def _cut(grey: Picture, crop_px: Box, shift_px: Floats) -> Picture:
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     fine = cv2.warpAffine(grey, warp, (size, size), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     return np.asarray(cv2.resize(fine, (CROP_PX, CROP_PX)))
-
-
-def _pooled(maps: Floats, cells: int) -> Floats:
-    """The mean over each of cells x cells blocks of the last two axes."""
-    block = maps.shape[-1] // cells
-    mean = np.repeat(np.eye(cells, dtype=np.float32), block, axis=1) / block
-    return mean @ maps @ mean.T
