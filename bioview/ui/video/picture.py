@@ -1,0 +1,118 @@
+"""The picture panel: its switches, and a caption that says what is drawn and what cannot be."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtWidgets import QWidget
+
+from bioview.core.frame import Frame
+from bioview.core.sight import Sight
+from bioview.recognition.analysis import Analysis, State
+from bioview.ui.video.picture_canvas import PictureCanvas
+from bioview.ui.widgets import ElidedLabel, chip, column, row
+from bioview.video.overlays import NO_ARROWS, NO_STROKES, flow_arrows
+
+if TYPE_CHECKING:
+    from bioview.recognition.model import Model
+
+
+class PictureView(QWidget):
+    picked = pyqtSignal(float, float)
+    """A click, in the pixels of the unmirrored picture."""
+    mirror_toggled = pyqtSignal(bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._frame: Frame | None = None
+        self._model: Model | None = None
+        self._analysis: Analysis | None = None
+        self.canvas = PictureCanvas()
+        self.caption = ElidedLabel(role="caption")
+        self.pose = chip("Pose", "The performer's joints in the picture", True)
+        self.strokes = chip("Strokes", "Form: the best action's Gabor strokes, as matched", True)
+        self.flow = chip("Flow", "Motion: how far each patch travels in 0.1 s", True)
+        self.mirror = chip("Mirror", "Show it as a mirror would. Recognition is not affected.")
+        switches = row(self.pose, self.strokes, self.flow, None, self.mirror, spacing=3)
+        layout = column(switches, self.canvas, self.caption, margin=4, spacing=3)
+        layout.setStretchFactor(self.canvas, 1)
+        self.setLayout(layout)
+        for switch in (self.pose, self.strokes, self.flow, self.mirror):
+            switch.toggled.connect(self._refresh)
+        self.mirror.clicked.connect(self.mirror_toggled)
+        self.canvas.picked.connect(self.picked)
+        self._refresh()
+
+    def show_frame(self, frame: Frame | None) -> None:
+        self._frame = frame
+        self._refresh()
+
+    def set_model(self, model: Model | None) -> None:
+        self._model = model
+        self._refresh()
+
+    def show_analysis(self, analysis: Analysis | None) -> None:
+        before, self._analysis = self._best_action(), analysis
+        if self._best_action() != before:
+            self._refresh()
+
+    def set_mirrored(self, mirrored: bool) -> None:
+        self.mirror.setChecked(mirrored)
+
+    def set_hint(self, hint: str) -> None:
+        if hint != self.canvas.hint:
+            self.canvas.hint = hint
+            self.canvas.update()
+
+    def _refresh(self) -> None:
+        frame, canvas = self._frame, self.canvas
+        if frame is None or frame.picture is None:
+            no_picture = "This source has no picture. Open a video, a webcam or a Kinect."
+            canvas.show_message(no_picture if frame else "Waiting for the first picture.")
+            self.caption.setText("")
+            return
+        canvas.show_message("")
+        canvas.set_picture(frame.picture)
+        canvas.mirrored, canvas.sight = self.mirror.isChecked(), frame.sight
+        canvas.joints_px, canvas.strokes, canvas.arrows = None, NO_STROKES, NO_ARROWS
+        self.caption.setText(self._add_overlays(frame.sight))
+        canvas.update()
+
+    def _add_overlays(self, sight: Sight | None) -> str:
+        """Give the canvas each overlay that is switched on, and say what came of them."""
+        if sight is None:
+            return "This picture has not been looked at."
+        if sight.box_px is None:
+            return "No person found."
+        overlays = {self.strokes: self._add_strokes, self.flow: self._add_flow}
+        notes = [add(sight) for switch, add in overlays.items() if switch.isChecked()]
+        if self.pose.isChecked():
+            self.canvas.joints_px = sight.joints_px
+            if sight.joints_px is None:
+                notes.append("No pose model: box from motion")
+        return " · ".join(dict.fromkeys(notes)) or "The performer"
+
+    def _add_strokes(self, sight: Sight) -> str:
+        video = self._model.video if self._model else None
+        if video is None:
+            return "This model reads no form or motion"
+        if "form" not in video.names:
+            return "This model reads no form"
+        if (best := self._best_action()) is None or self._analysis is None:
+            return "No movement to match"
+        self.canvas.strokes = video.matched_strokes(sight, best)
+        return f"Gabor strokes of {self._analysis.action}"
+
+    def _add_flow(self, sight: Sight) -> str:
+        if sight.motion is None:
+            return "No flow yet" if sight.seeing.features else "This model reads no form or motion"
+        self.canvas.arrows = flow_arrows(sight)
+        return "Flow in 0.1 s"
+
+    def _best_action(self) -> int | None:
+        """None at rest, and for an analysis left over from another model."""
+        analysis, model = self._analysis, self._model
+        if analysis is None or model is None or analysis.actions != model.actions:
+            return None
+        return analysis.best if analysis.state in (State.ACTION, State.UNKNOWN) else None

@@ -1,0 +1,131 @@
+"""The camera's picture, with the people found in it and what the pathways see of them."""
+
+import numpy as np
+from PyQt6.QtCore import QLineF, QPointF, QRectF, Qt, pyqtSignal
+from PyQt6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QTransform
+
+from bioview.core.arrays import Floats, Picture
+from bioview.core.body import BONES
+from bioview.core.sight import Box, Sight
+from bioview.ui import theme
+from bioview.ui.canvas import CENTRE, Canvas, draw_text, fill_rounded
+from bioview.ui.video.marks import draw_arrows, draw_strokes
+from bioview.video.overlays import NO_ARROWS, NO_STROKES
+
+_VEIL = QColor(0, 0, 0, 90)
+
+
+class PictureCanvas(Canvas):
+    picked = pyqtSignal(float, float)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.mirrored = False
+        self.hint = ""
+        self.sight: Sight | None = None
+        self.joints_px: Floats | None = None
+        self.strokes: Floats = NO_STROKES
+        self.arrows: Floats = NO_ARROWS
+        self._picture: Picture | None = None
+        self._image = QImage()
+        self.setMinimumSize(120, 90)
+        self.setToolTip("Click a person to follow them.")
+
+    def set_picture(self, picture: Picture) -> None:
+        if picture is not self._picture:
+            self._picture = picture
+            height, width = picture.shape[:2]
+            rows = np.ascontiguousarray(picture).data
+            image = QImage(rows, width, height, 3 * width, QImage.Format.Format_BGR888)  # type: ignore[call-overload]
+            # Qt scales 32-bit pixels several times faster, and this copy owns its memory.
+            self._image = image.convertToFormat(QImage.Format.Format_RGB32)
+
+    def to_view(self) -> QTransform:
+        """From the picture's pixels to the widget's."""
+        width, height = self._image.width(), self._image.height()
+        scale = min(self.width() / width, self.height() / height)
+        transform = QTransform.fromTranslate(self.width() / 2, self.height() / 2)
+        transform.scale(-scale if self.mirrored else scale, scale)
+        return transform.translate(-width / 2, -height / 2)
+
+    def draw(self, painter: QPainter) -> None:
+        if self._image.isNull():
+            return
+        to_view = self.to_view()
+        area = to_view.mapRect(QRectF(self._image.rect()))
+        self._draw_picture(painter, to_view)
+        painter.setClipRect(area)
+        if self.sight:
+            self._draw_people(painter, to_view, self.sight, area)
+        if self.joints_px is not None:
+            self._draw_pose(painter, to_view, self.joints_px)
+        draw_strokes(painter, self.strokes, to_view, theme.PATHWAY_COLOURS["form"].lighter(115), 2)
+        draw_arrows(
+            painter, self.arrows, to_view, theme.PATHWAY_COLOURS["motion"].lighter(125), 1.4
+        )
+        painter.setClipping(False)
+        if self.hint:
+            self._draw_hint(painter, area)
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        if not event or event.button() != Qt.MouseButton.LeftButton:
+            return
+        if not self.message and not self._image.isNull():
+            point = self.to_view().inverted()[0].map(event.position())
+            if QRectF(self._image.rect()).contains(point):
+                self.picked.emit(point.x(), point.y())
+
+    def _draw_picture(self, painter: QPainter, to_view: QTransform) -> None:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setTransform(to_view, combine=True)
+        painter.drawImage(0, 0, self._image)
+        # The veil keeps thin marks legible in a bright room. It follows what can be measured, not
+        # the marks of this frame, so that it does not flicker.
+        if self.sight and self.sight.crop_px:
+            painter.fillRect(self._image.rect(), _VEIL)
+        painter.restore()
+
+    def _draw_people(
+        self, painter: QPainter, to_view: QTransform, sight: Sight, area: QRectF
+    ) -> None:
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(QPen(theme.faded(theme.TEXT, 0.6), 1, Qt.PenStyle.DashLine))
+        for box_px in sight.others_px:
+            painter.drawRect(_in_view(box_px, to_view, area))
+        if sight.box_px:
+            box = _in_view(sight.box_px, to_view, area)
+            painter.setPen(QPen(theme.ACCENT, 1.5))
+            painter.drawRoundedRect(box, 4, 4)
+            if sight.others_px:
+                tag = QRectF(box.left(), max(box.top() - 16, area.top()), 62, 16)
+                painter.setFont(theme.font(11, bold=True))
+                fill_rounded(painter, tag, theme.ACCENT)
+                draw_text(painter, tag, "performer", theme.BACKGROUND, CENTRE)
+
+    def _draw_pose(self, painter: QPainter, to_view: QTransform, joints_px: Floats) -> None:
+        ends_px = joints_px[np.array(BONES)].reshape(-1, 4)
+        bones = [to_view.map(QLineF(*row)) for row in ends_px[np.isfinite(ends_px).all(1)].tolist()]
+        if bones:
+            for pen in (QPen(theme.faded(theme.BACKGROUND, 0.55), 3.5), QPen(theme.TEXT, 1.5)):
+                painter.setPen(pen)
+                painter.drawLines(bones)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.ACCENT)
+        for x, y in joints_px[np.isfinite(joints_px).all(1)].tolist():
+            painter.drawEllipse(to_view.map(QPointF(x, y)), 2, 2)
+
+    def _draw_hint(self, painter: QPainter, area: QRectF) -> None:
+        painter.setFont(theme.font(14 if self.width() > 360 else 12, bold=True))
+        flags = CENTRE | Qt.TextFlag.TextWordWrap
+        room = QRectF(14, 0, self.width() - 28, self.height())
+        text = painter.boundingRect(room, flags, self.hint)
+        text.moveBottom(area.bottom() - 10)
+        fill_rounded(painter, text.adjusted(-8, -4, 8, 4), theme.faded(theme.BACKGROUND, 0.85), 5)
+        painter.setPen(theme.WARNING)
+        painter.drawText(text.adjusted(-1, 0, 1, 0), flags, self.hint)
+
+
+def _in_view(box_px: Box, to_view: QTransform, area: QRectF) -> QRectF:
+    return to_view.mapRect(QRectF(*box_px)).intersected(area.adjusted(1, 1, -1, -1))

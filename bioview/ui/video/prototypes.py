@@ -1,0 +1,113 @@
+"""What the video pathways have learned of each action."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PyQt6.QtCore import QPointF, QRectF, Qt
+from PyQt6.QtGui import QPainter, QPen, QPixmap, QTransform
+
+from bioview.recognition.analysis import Analysis
+from bioview.ui import theme
+from bioview.ui.canvas import CENTRE, RIGHT, Canvas, draw_text, fill_rounded
+from bioview.ui.video.marks import draw_arrows, draw_strokes
+
+if TYPE_CHECKING:
+    from bioview.recognition.model import Model
+    from bioview.video.overlays import Prototype
+
+_MARGIN_PX, _HEADER_PX, _NAME_PX, _GAP_PX = 6, 22, 15, 4
+
+
+class PrototypesView(Canvas):
+    """A tile for each action, with a frame round the one that is recognised."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._actions: tuple[str, ...] = ()
+        self._prototypes: Sequence[Prototype] = ()
+        self._recognised: int | None = None
+        self._tiles = QPixmap()
+        self.setMinimumSize(160, 110)
+        self.set_model(None)
+
+    def set_model(self, model: Model | None) -> None:
+        self._recognised, self._tiles = None, QPixmap()
+        if model is None or model.video is None:
+            self._actions, self._prototypes = (), ()
+            why = "No model is loaded." if model is None else "This model reads skeletons alone."
+            self.show_message(f"{why} One trained on video has a prototype for each action.")
+        else:
+            self._actions, self._prototypes = model.actions, model.video.prototypes
+            self.show_message("")
+        self.update()
+
+    def show_analysis(self, analysis: Analysis | None) -> None:
+        recognised = None
+        if analysis and analysis.known and analysis.actions == self._actions:
+            recognised = analysis.best
+        if recognised != self._recognised:
+            self._recognised = recognised
+            self.update()
+
+    def tile(self, index: int) -> QRectF:
+        """An action's square, in the grid that makes the squares largest. Its name goes below."""
+        count = len(self._actions)
+        width, height = self.width() - 2 * _MARGIN_PX, self.height() - _HEADER_PX - _MARGIN_PX
+        side, columns = max(
+            (min(width / across, height / math.ceil(count / across) - _NAME_PX), across)
+            for across in range(1, count + 1)
+        )
+        side = max(side - _GAP_PX, 4)
+        row, column = divmod(index, columns)
+        left = _MARGIN_PX + (column + 0.5) * width / columns - side / 2
+        return QRectF(left, _HEADER_PX + 2 + row * (side + _GAP_PX + _NAME_PX), side, side)
+
+    def draw(self, painter: QPainter) -> None:
+        if self._tiles.size() != self.size() * self.devicePixelRatioF():
+            self._tiles = self._painted_tiles()
+        painter.drawPixmap(0, 0, self._tiles)
+        if self._recognised is not None:
+            painter.setPen(QPen(theme.action_colour(self._recognised), 2.5))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(self.tile(self._recognised), 4, 4)
+
+    def tooltip_at(self, point: QPointF) -> str:
+        for index, action in enumerate(self._actions):
+            if self.tile(index).adjusted(0, 0, 0, _NAME_PX).contains(point):
+                return f"{action}\nStrokes: the edges that mark it out. Arrows: its usual flow."
+        return ""
+
+    def _painted_tiles(self) -> QPixmap:
+        pixmap = QPixmap(self.size() * self.devicePixelRatioF())
+        pixmap.setDevicePixelRatio(self.devicePixelRatioF())
+        pixmap.fill(theme.PANEL)
+        with QPainter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._draw_header(painter)
+            for index in range(len(self._actions)):
+                self._draw_tile(painter, index)
+        return pixmap
+
+    def _draw_header(self, painter: QPainter) -> None:
+        painter.setFont(theme.font(12))
+        line = QRectF(_MARGIN_PX, 0, self.width() - 2 * _MARGIN_PX, _HEADER_PX)
+        if any(len(prototype.strokes) for prototype in self._prototypes):
+            draw_text(painter, line, "Learned Gabor strokes", theme.PATHWAY_COLOURS["form"])
+        if any(len(prototype.arrows) for prototype in self._prototypes):
+            draw_text(painter, line, "Mean flow", theme.PATHWAY_COLOURS["motion"], RIGHT)
+
+    def _draw_tile(self, painter: QPainter, index: int) -> None:
+        tile, prototype = self.tile(index), self._prototypes[index]
+        fill_rounded(painter, tile, theme.BACKGROUND, 4)
+        to_view = QTransform.fromTranslate(tile.x(), tile.y()).scale(tile.width(), tile.height())
+        width_px = max(1.0, tile.width() / 80)
+        painter.setClipRect(tile)
+        draw_strokes(painter, prototype.strokes, to_view, theme.PATHWAY_COLOURS["form"], width_px)
+        draw_arrows(painter, prototype.arrows, to_view, theme.PATHWAY_COLOURS["motion"], width_px)
+        painter.setClipping(False)
+        painter.setFont(theme.font(11))
+        name = QRectF(tile.left() - 1, tile.bottom() + 1, tile.width() + 2, _NAME_PX)
+        draw_text(painter, name, self._actions[index], theme.TEXT, CENTRE)
