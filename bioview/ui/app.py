@@ -1,12 +1,13 @@
 """Starting the window, and keeping any error from ending it."""
 
 import gc
+import logging
 import signal
 import sys
 from functools import cache
 from pathlib import Path
 
-from PyQt6.QtCore import QBuffer, QSettings
+from PyQt6.QtCore import QBuffer, QSettings, qInstallMessageHandler
 from PyQt6.QtGui import QIcon
 from PyQt6.QtWidgets import QApplication
 
@@ -28,6 +29,7 @@ _LAYOUT_PASSES = 4
 @cache
 def application() -> QApplication:
     """The one themed application. Without its hook, Qt aborts on an error in a slot."""
+    qInstallMessageHandler(lambda kind, context, text: _pass_on(text or ""))
     app = QApplication.instance() or QApplication(["bioview"])
     assert isinstance(app, QApplication)
     app.setWindowIcon(QIcon(str(bundled("resources/icon.svg"))))
@@ -35,6 +37,12 @@ def application() -> QApplication:
     sys.setswitchinterval(_SWITCH_S)
     sys.excepthook = lambda kind, error, trace: report(error)
     return app
+
+
+def _pass_on(text: str) -> None:
+    """Qt's own messages, but for its complaints that an offscreen window is not a real one."""
+    if not text.startswith("This plugin does not support"):
+        logging.getLogger("bioview").warning("%s", text)
 
 
 def report(error: BaseException) -> None:
@@ -68,11 +76,15 @@ def run(
             window.session.seek(at_s)
         signal.signal(signal.SIGINT, lambda *_: window.close())
         signal.signal(signal.SIGTERM, lambda *_: window.close())
-        # A full collection would walk everything that was imported, and stall a frame or two.
-        gc.freeze()
+        settle_memory()
         return app.exec()
     finally:
         window.close()
+
+
+def settle_memory() -> None:
+    """A full collection would walk everything that was imported, and stall a frame or two."""
+    gc.freeze()
 
 
 def open_window(

@@ -86,7 +86,7 @@ class EventLog(QWidget):
 
     def _size_table(self) -> None:
         rows, columns = self.table.verticalHeader(), self.table.horizontalHeader()
-        if rows and columns:
+        if rows is not None and columns is not None:
             rows.hide()
             rows.setDefaultSectionSize(21)
             columns.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)

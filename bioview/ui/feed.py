@@ -52,5 +52,9 @@ class Feed(QObject):
 
 
 def _in_sight(widget: QWidget | None) -> bool:
+    if widget is None:
+        return True
+    window = widget.window() or widget
     # A dock behind another's tab counts as visible, but has been moved out of the window.
-    return widget is None or not widget.visibleRegion().isEmpty()
+    inside = widget.mapTo(window, widget.rect().center()).x() >= 0
+    return inside and widget.isVisible() and not window.isMinimized()

@@ -31,6 +31,8 @@ class HeatmapPanel(QWidget):
         self.versus = self._chooser("Show what speaks for that action and not for this one")
         against = widgets.label("against", "caption")
         choosers = widgets.row(self.action, against, self.versus)
+        choosers.setStretchFactor(self.action, 5)
+        choosers.setStretchFactor(self.versus, 4)
         choosers.setContentsMargins(8, 0, 8, 0)
         self.setLayout(widgets.column(choosers, self.heatmap, spacing=3))
         self.set_actions(())

@@ -45,7 +45,9 @@ class Job(QObject):
         self.error: Exception | None = None
         self._cancelled = threading.Event()
         self._reported = ("", 0.0)
-        self._thread = threading.Thread(target=self._run, args=(work,), name="job", daemon=True)
+        self._thread = threading.Thread(
+            target=self._run, args=(work,), name="bioview-job", daemon=True
+        )
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)  # type: ignore[call-arg]
         if owner is not None:
             owner.destroyed.connect(self.cancel)

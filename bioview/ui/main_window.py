@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PyQt6.QtCore import QByteArray, QSettings, Qt
-from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QPalette
 from PyQt6.QtWidgets import QMainWindow, QToolBar, QWidget
 
 from bioview.live.session import Session
@@ -57,12 +57,10 @@ class MainWindow(QMainWindow):
             self, "Presenter mode", self.presenter.toggle, "F11", icon="present", short="Present",
             about="Fill the screen, and loop the demo until someone steps up. Esc leaves",
         )  # fmt: skip
-        command(self, "Dismiss, deselect or leave presenter mode", self._escape, "Esc")
 
     def _lay_out(self) -> None:
         self._menus, self._buttons = menus.menu_bar(self), menus.header_buttons(self)
         header = widgets.holding(widgets.row(self.verdict, self._buttons, spacing=0))
-        header.setAutoFillBackground(True)
         self.setMenuBar(self._menus)
         self.setStatusBar(self.status)
         self._add_strip("header", header, Qt.ToolBarArea.TopToolBarArea)
@@ -74,6 +72,8 @@ class MainWindow(QMainWindow):
         strip = QToolBar()
         strip.setObjectName(name)
         strip.setMovable(False)
+        content.setBackgroundRole(QPalette.ColorRole.Window)
+        content.setAutoFillBackground(True)
         strip.addWidget(content)
         self.addToolBar(area, strip)
         return strip
@@ -119,9 +119,12 @@ class MainWindow(QMainWindow):
         tall_px = round(_PRESENTED_SHARE * screen.size().height()) if presenting and screen else 0
         self.verdict.setFixedHeight(max(tall_px, HEIGHT_PX))
 
-    def _escape(self) -> None:
+    def keyPressEvent(self, event: QKeyEvent | None) -> None:
+        """Esc is no shortcut of the window's, so that whatever covers it can have it first."""
         selection = self.panels.explaining.selection
-        if self.notice.text:
+        if event is None or event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif self.notice.text:
             self.notice.hide()
         elif selection.part is not None:
             selection.clear()

@@ -59,7 +59,7 @@ class Panels:
         self.memberships.set_actions(actions, model.pathways if model else ())
         for view in (self.history, self.events, self.sensitivity):
             view.set_actions(actions)
-        for video_view in (self.picture, self.competition, self.prototypes):
+        for video_view in (self.picture, self.prototypes):
             video_view.set_model(model)
         for title in ("Competition", "Prototypes"):
             self._docks.set_idle(title, model is None or model.video is None)

@@ -21,7 +21,7 @@ ARRIVAL_S = 0.4
 """How long someone must be in view, so that a flicker of the tracker does not cut the demo."""
 ABSENCE_S = 6.0
 _LOOK_EVERY_S = 0.1
-_STALE_S = 1.0
+STALE_S = 1.0
 
 
 class Presenter(QObject):
@@ -109,7 +109,7 @@ class Presenter(QObject):
 
 def _someone_in(live: Snapshot) -> bool:
     frame = live.frame
-    if frame is None or time.perf_counter() - live.arrived_s > _STALE_S:
+    if frame is None or time.perf_counter() - live.arrived_s > STALE_S:
         return False
     if frame.joints_m is not None:
         return bool(np.isfinite(frame.joints_m).any())

@@ -13,7 +13,6 @@ from bioview.ui.commands import command
 from bioview.ui.feed import Feed
 
 
-
 class Saving:
     def __init__(self, window: QWidget, session: Session, feed: Feed) -> None:
         self._window, self._session, self._feed = window, session, feed

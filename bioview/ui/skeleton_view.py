@@ -80,7 +80,7 @@ class SkeletonView(Canvas):
         return self.orbit.project(points_m, self.width(), self.height())
 
     def draw(self, painter: QPainter) -> None:
-        rim_m, lines_m = figure.floor_points(self.orbit.ground_m, 0.62 * self.orbit.height_m)
+        rim_m, lines_m = figure.floor_points(self.orbit.ground_m, 0.52 * self.orbit.height_m)
         figure.draw_floor(painter, self.project(rim_m), self.project(lines_m))
         flattened_m = self.joints_m.copy()
         flattened_m[:, 1] = self.orbit.ground_m[1]

@@ -41,11 +41,17 @@ class StatusBar(QStatusBar):
         self.jobs.hide()
         feed.bind(lambda s: (s.frame,), lambda frame: self._drawn_s.append(time.monotonic()))
         feed.bind(lambda s: (_status(s),), self.status.setText, self)
-        feed.bind(lambda s: (time.monotonic() // _REFRESH_S,), lambda _: self._show_rates(), self)
+        feed.bind(
+            lambda s: (time.monotonic() // _REFRESH_S, s.status),
+            lambda *_: self._show_rates(),
+            self,
+        )
 
     def _show_rates(self) -> None:
         rates, since_s = self._feed.snapshot.rates, time.monotonic() - _COUNTED_S
         drawing_hz = sum(drawn_s > since_s for drawn_s in self._drawn_s) / _COUNTED_S
+        playback = self._feed.snapshot.playback
+        self.rates.setVisible(playback is None or playback.playing or playback.rewound)
         self.rates.setText(
             f"capture {rates.capture_hz:.0f}/s  ·  analysis {rates.analysis_hz:.0f}/s  ·  "
             f"drawing {drawing_hz:.0f}/s  ·  delay {1000 * rates.delay_s:.0f} ms  ·  "

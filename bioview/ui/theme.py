@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from string import Template
 
 import numpy as np
+from PyQt6.QtCore import QDir
 from PyQt6.QtGui import QColor, QFont, QPalette
 from PyQt6.QtWidgets import QApplication
 
@@ -100,6 +101,7 @@ def apply(app: QApplication) -> None:
     app.setPalette(_palette())
     names = {name: value.name() for name, value in globals().items() if isinstance(value, QColor)}
     sheet = Template(bundled("resources/theme.qss").read_text(encoding="utf-8"))
+    QDir.addSearchPath("resources", str(bundled("resources")))
     app.setStyleSheet(sheet.substitute(names))
 
 

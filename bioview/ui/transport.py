@@ -77,7 +77,6 @@ class Transport(QWidget):
         self.position.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.position.setMinimumWidth(90)
         self.setLayout(widgets.row(controls, self.timeline, spacing=0))
-        self.setAutoFillBackground(True)
 
     def _follow(self, feed: Feed) -> None:
         timeline = self.timeline

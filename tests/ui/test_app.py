@@ -1,0 +1,54 @@
+import sys
+
+import pytest
+from PyQt6.QtCore import QTimer
+from PyQt6.QtGui import QImage
+
+from bioview.core.errors import BioviewError
+from bioview.formats.joint_table import write_joint_table
+from bioview.ui import app
+from tests.live.fakes import our_threads
+
+
+@pytest.fixture(autouse=True)
+def fresh_application(monkeypatch):
+    """The hook and the switch interval are the whole process's, and are put back."""
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    interval_s = sys.getswitchinterval()
+    app.application.cache_clear()
+    yield
+    sys.setswitchinterval(interval_s)
+
+
+@pytest.fixture
+def table(performance, tmp_path):
+    write_joint_table(performance[0], path := tmp_path / "stream.csv")
+    return str(path)
+
+
+def test_a_screenshot_is_of_the_moment_asked_for(table, performance, tmp_path):
+    shots = []
+    for event in performance[1][:2]:
+        assert app.run(table, screenshot=tmp_path / "shot.png", at_s=event.decided_s + 0.01) == 0
+        shots.append(QImage(str(tmp_path / "shot.png")))
+    assert (shots[0].width(), shots[0].height()) == (1366, 768)
+    assert shots[0].copy(0, 30, 600, 60) != shots[1].copy(0, 30, 600, 60)
+    assert not our_threads()
+
+
+def test_bad_input_is_refused_with_a_message(table, tmp_path):
+    with pytest.raises(BioviewError, match=r"missing\.csv"):
+        app.run(str(tmp_path / "missing.csv"))
+    with pytest.raises(BioviewError, match=r"missing\.bvmodel"):
+        app.run(table, str(tmp_path / "missing.bvmodel"))
+    with pytest.raises(BioviewError, match="ends at"):
+        app.run(table, screenshot=tmp_path / "late.png", at_s=500)
+    assert not (tmp_path / "late.png").exists()
+
+
+def test_an_error_in_a_slot_is_shown_and_the_window_lives(user, performance):
+    app.application()
+    QTimer.singleShot(0, lambda: 1 / 0)
+    user.until(lambda: "ZeroDivisionError" in user.window.notice.text)
+    user.play(performance[0])
+    user.until(lambda: user.shown.frame)

@@ -1,0 +1,113 @@
+"""The main window on a device."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PyQt6.QtCore import QPointF, Qt
+
+from bioview.core.body import Joint, nobody
+from bioview.core.frame import Frame
+from bioview.formats.reading import read_recording
+from bioview.sources.source import SourceLost
+from bioview.ui import presenter
+from tests.live.fakes import HANG, Device, feed, our_threads
+
+
+@pytest.fixture
+def device(user):
+    user.window.opener.use_source(device := Device())
+    return device
+
+
+@pytest.fixture
+def frames(performance):
+    return list(performance[0].frames())
+
+
+def send(user, device, frames):
+    feed(user.session, device, frames)
+    user.redraw()
+
+
+def test_a_camera_is_mirrored_and_marked_live(user, device, frames):
+    send(user, device, frames[:5])
+    assert user.window.verdict.verdict.badges == ("LIVE",)
+    assert user.panels.explaining.skeleton.orbit.mirrored
+    user.press("M")
+    assert not user.panels.explaining.skeleton.orbit.mirrored
+    user.until(lambda: "skipped 0" in user.window.status.rates.text())
+
+
+def test_hints_and_a_click_on_a_bystander(user, device, frames):
+    body = frames[0].joints_m
+    upper, other = body.copy(), body + np.array([1, 0, 0], np.float32)
+    upper[Joint.HipLeft :] = np.nan
+    send(user, device, [Frame(0.0, upper, others_m=other[None])])
+    assert user.window.verdict.verdict.hint.startswith("Step back")
+    skeleton = user.panels.explaining.skeleton
+    user.click(skeleton, QPointF(*skeleton.project(other)[Joint.Spine, :2]).toPoint())
+    assert device.locked == 0
+
+
+def test_rewind_save_the_stretch_and_return(user, device, frames, performance, save_as, tmp_path):
+    send(user, device, frames)
+    user.press("R")
+    user.until(lambda: "REWOUND" in user.window.verdict.verdict.badges)
+    event = user.shown.events[0]
+    user.panels.events.chosen.emit(event)
+    user.until(lambda: user.shown.settled and user.shown.frame.time_s == event.decided_s)
+    assert user.window.verdict.verdict.headline == performance[1][0].action
+    path = save_as(tmp_path / "stretch.bvrec")
+    user.press("Ctrl+S")
+    user.until(lambda: path.name in user.window.notice.text)
+    assert len(read_recording(path)) == len(frames)
+    user.press("R")
+    user.until(lambda: user.window.verdict.verdict.badges == ("LIVE",))
+
+
+@pytest.mark.parametrize("video", [False, True])
+def test_video_is_recorded_only_when_asked(user, device, frames, save_as, tmp_path, video):
+    filmed = [replace(frame, picture=np.zeros((48, 64, 3), np.uint8)) for frame in frames[:8]]
+    send(user, device, filmed[:2])
+    path, saving = save_as(tmp_path / "run.bvrec"), user.window.saving
+    (saving.record_video if video else saving.record).trigger()
+    send(user, device, filmed[2:])
+    assert "RECORDING" in user.window.verdict.verdict.badges
+    saving.record.trigger()
+    user.until(lambda: path.name in user.window.notice.text)
+    recording = read_recording(path)
+    assert (len(recording), recording.pictures is not None) == (6, video)
+
+
+def test_a_lost_device_is_reported_until_it_is_back(user, device, frames):
+    device.script.put(SourceLost("The camera was unplugged."))
+    user.until(lambda: "unplugged" in user.window.notice.text)
+    send(user, device, frames[:3])
+    user.until(lambda: not user.window.notice.text)
+
+
+def test_closing_during_a_hang_leaves_no_thread(user, device):
+    device.script.put(HANG)
+    user.until(device.hanging.is_set)
+    user.window.close()
+    assert device.closed and not our_threads()
+
+
+def test_presenter_mode_loops_the_demo_until_someone_steps_up(user, device, frames, monkeypatch):
+    monkeypatch.setattr(presenter, "ARRIVAL_S", 0)
+    monkeypatch.setattr(presenter, "ABSENCE_S", 0)
+    monkeypatch.setattr(presenter, "STALE_S", np.inf)
+    window = user.window
+    send(user, device, [Frame(0.0, nobody())])
+    user.press("F11")
+    user.until(lambda: window.verdict.verdict.badges == ("REPLAY", "SYNTHETIC"))
+    assert window.isFullScreen() and window.docks["Cue cards"].isVisible()
+    assert user.shown.playback.loop
+    device.script.put(frames[1])
+    user.until(lambda: window.verdict.verdict.badges == ("LIVE",))
+    device.script.put(Frame(0.1, nobody()))
+    user.until(lambda: "REPLAY" in window.verdict.verdict.badges)
+    user.qtbot.keyClick(window, Qt.Key.Key_Escape)
+    user.until(lambda: window.verdict.verdict.badges == ("LIVE",))
+    assert not window.isFullScreen() and window.docks["Events"].isVisible()
