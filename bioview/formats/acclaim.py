@@ -10,7 +10,7 @@ import numpy as np
 
 from bioview.core.arrays import Floats
 from bioview.formats.capture import Capture
-from bioview.formats.kinematics import Axes, along, turned, unturned
+from bioview.formats.kinematics import Pose, along, at_origin, turned, unturned
 from bioview.formats.options import Ambiguous, BadFile, Choice, naming
 from bioview.formats.placing import Space
 from bioview.formats.text import MAX_JOINTS, check_count, read_text, shown
@@ -147,7 +147,7 @@ def _places(
     bones: tuple[_Bone, ...], motion: dict[str, Floats], frames: int, radians: float
 ) -> Floats:
     """Frames x bones x 3: where each bone starts."""
-    ends: dict[str | None, tuple[Floats, Axes]] = {None: (np.zeros((3, frames)), unturned(frames))}
+    ends: dict[str | None, Pose] = {None: at_origin(frames)}
     starts = np.empty((frames, len(bones), 3))
     for index, bone in enumerate(bones):
         start, axes = ends[bone.parent]

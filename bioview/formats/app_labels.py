@@ -1,6 +1,7 @@
 """Labels made in the app. They are kept in small labels files, so originals never change."""
 
 import hashlib
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,8 @@ from bioview.formats.csv_text import write_csv
 from bioview.formats.labels_file import HEADINGS, read_labels_file
 from bioview.formats.options import naming
 
-SUFFIX = ".labels.csv"
+_SUFFIX = ".labels.csv"
+_ONLY_BACKGROUND = "(background)"
 
 
 @dataclass(frozen=True)
@@ -19,32 +21,40 @@ class AppLabels:
     labels: tuple[Label, ...]
     subject: str | None = None
     is_stream: bool = True
-    """False for a clip: one label, which covers the whole file."""
+    """False for a clip: one label, which covers the whole file. Without a label, a stream is
+    all background, and a clip is left out of its data set."""
 
 
 def _beside(recording: Path) -> Path:
-    return recording.with_name(recording.name + SUFFIX)
+    return recording.with_name(recording.name + _SUFFIX)
 
 
 def _apart(recording: Path) -> Path:
     """For a recording in a folder that cannot be written to."""
-    key = hashlib.sha256(bytes(recording.resolve())).hexdigest()[:24]
-    return home_folder() / "labels" / f"{key}{SUFFIX}"
+    key = hashlib.sha256(os.fsencode(os.path.realpath(recording))).hexdigest()[:24]
+    return home_folder() / "labels" / f"{key}{_SUFFIX}"
+
+
+def has_labels(recording: Path) -> bool:
+    return _stored(recording) is not None
+
+
+def _stored(recording: Path) -> Path | None:
+    places = _apart(recording), _beside(recording)
+    return next(filter(os.path.isfile, places), None)
 
 
 def load_labels(recording: Path, duration_s: float = 0.0) -> AppLabels | None:
     """What was saved for a recording. A clip's label ends at `duration_s`."""
-    with naming(recording):
-        stored = next(filter(Path.is_file, (_apart(recording), _beside(recording))), None)
-    if stored is None:
+    if (stored := _stored(recording)) is None:
         return None
     rows, faults = read_labels_file(stored)
     if faults:
         raise BioviewError(faults[0])
-    named = [row for row in rows if row.action]
+    named = [row for row in rows if row.action not in ("", _ONLY_BACKGROUND)]
     labels = tuple(Label(row.action, *(row.span_s or (0.0, duration_s))) for row in named)
-    is_clip = len(named) == 1 and named[0].span_s is None
-    return AppLabels(labels, next((row.subject for row in rows), None), not is_clip)
+    is_stream = any(row.span_s or row.action == _ONLY_BACKGROUND for row in rows)
+    return AppLabels(labels, next((row.subject for row in rows), None), is_stream)
 
 
 def save_labels(recording: Path, made: AppLabels) -> None:
@@ -52,7 +62,7 @@ def save_labels(recording: Path, made: AppLabels) -> None:
     rows = [
         (recording.name, label.action, made.subject, *(() if is_clip else _span_s(label)))
         for label in made.labels
-    ] or [(recording.name, "", made.subject)]
+    ] or [(recording.name, _ONLY_BACKGROUND if made.is_stream else "", made.subject)]
     apart = _apart(recording)
     try:
         write_csv(_beside(recording), HEADINGS, rows)

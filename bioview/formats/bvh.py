@@ -9,7 +9,7 @@ import numpy as np
 
 from bioview.core.arrays import Floats
 from bioview.formats.capture import Capture
-from bioview.formats.kinematics import along, turned, unturned
+from bioview.formats.kinematics import Pose, along, at_origin, turned
 from bioview.formats.numbers import number_block, to_number
 from bioview.formats.options import BadFile
 from bioview.formats.placing import Space
@@ -57,7 +57,7 @@ def read_bvh(text: str) -> Capture:
 
 
 def _rate_hz(step_s: float) -> float | None:
-    """Exporters round the frame time, so 0.0083 is taken as exactly 120 frames a second."""
+    """Exporters round the frame time, so 0.008333 is taken as exactly 120 frames a second."""
     if not 1e-4 <= step_s <= 10:
         return None
     whole_hz = max(round(1 / step_s), 1)
@@ -81,42 +81,46 @@ def _hierarchy(text: str) -> list[_Node]:
             numbers = [float(number.replace(",", ".")) for number in islice(tokens, 3)]
             nodes[inside[-1]].offset = np.reshape(numbers, 3)
         elif keyword == "CHANNELS":
-            nodes[inside[-1]].channels = dict(_channels(tokens, columns))
+            nodes[inside[-1]].channels = _channels(tokens, columns)
             columns += len(nodes[inside[-1]].channels)
         elif keyword == "}":
             inside.pop()
     return nodes
 
 
-def _channels(tokens: Iterator[str], first_column: int) -> Iterator[tuple[str, int]]:
-    for column, name in enumerate(islice(tokens, int(next(tokens))), first_column):
-        if not _CHANNEL.fullmatch(name.lower()):
-            raise ValueError(name)
-        yield name.lower(), column
+def _channels(tokens: Iterator[str], first_column: int) -> dict[str, int]:
+    names = [name.lower() for name in islice(tokens, int(next(tokens)))]
+    if len(set(names)) < len(names) or not all(map(_CHANNEL.fullmatch, names)):
+        raise ValueError(names)
+    return {name: column for column, name in enumerate(names, first_column)}
 
 
 @np.errstate(all="ignore")
 def _places(nodes: list[_Node], values: Floats) -> Floats:
     """Frames x nodes x 3."""
-    # Exporters that give every joint a position fill in its offset, or else zeros.
     slides = [_slides(node, values) for node in nodes]
     places = np.empty((len(values), len(nodes), 3))
     for start in range(0, len(values), _BLOCK_FRAMES):
         block = np.ascontiguousarray(values[start : start + _BLOCK_FRAMES].T)
-        posed = {None: (np.zeros((3, 1)), unturned(block.shape[1]))}
+        posed: dict[int | None, Pose] = {None: at_origin(block.shape[1])}
         for index, node in enumerate(nodes):
-            place, axes = posed[node.parent]
-            offset = [
-                block[slides[index][a]] if a in slides[index] else node.offset[a] for a in range(3)
-            ]
-            place = place + along(axes, offset)
-            turns = [(n[0], np.radians(block[c])) for n, c in node.channels.items() if "rot" in n]
-            posed[index] = place, turned(axes, turns)
-            places[start : start + _BLOCK_FRAMES, index] = place.T
+            posed[index] = _posed(node, posed[node.parent], slides[index], block)
+            places[start : start + _BLOCK_FRAMES, index] = posed[index][0].T
     return places
 
 
+def _posed(node: _Node, parent: Pose, slides: dict[int, int], block: Floats) -> Pose:
+    place, axes = parent
+    offset = np.repeat(node.offset[:, None], block.shape[1], axis=1)
+    offset[list(slides)] = block[list(slides.values())]
+    turns = [(name[0], np.radians(block[c])) for name, c in node.channels.items() if "rot" in name]
+    return place + along(axes, offset), turned(axes, turns)
+
+
 def _slides(node: _Node, values: Floats) -> dict[int, int]:
-    """The column that replaces each axis of a node's offset."""
+    """The column that replaces each axis of a node's offset.
+
+    Exporters that give every joint a position fill in its offset, or else zeros to be ignored.
+    """
     columns = {"xyz".index(name[0]): c for name, c in node.channels.items() if "position" in name}
     return columns if values[:, list(columns.values())].any() else {}

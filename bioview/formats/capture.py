@@ -110,8 +110,8 @@ def _rig_notes(rig: Rig, bodies: list[Floats], chosen: int, options: ReadOptions
     notes = []
     if rig.layout and not options.joints:
         notes.append(f"By the body's shape, its joints are in {rig.layout} order (see --joints).")
-    seen = np.isfinite(bodies[chosen][..., 0]).any(axis=0)
-    if absent := [name for name, there in zip(JOINT_NAMES, seen, strict=True) if not there]:
+    never_seen = np.flatnonzero(np.isnan(bodies[chosen][..., 0]).all(axis=0))
+    if absent := [JOINT_NAMES[joint] for joint in never_seen]:
         notes.append(f"It has no {', '.join(absent)}.")
     if len(bodies) > 1 and not options.person:
         notes.append(f"Of {len(bodies)} people, number {chosen + 1} moves most (see --person).")

@@ -4,7 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from bioview.core.errors import BioviewError
@@ -85,11 +85,21 @@ def _plan(path: Path, options: ReadOptions) -> _Plan:
         return _Plan(*listed_entries(path))
     children = {child.name.lower(): child for child in path.iterdir()}
     if labels := next((children[name] for name in _LABELS_NAMES if name in children), None):
-        return _Plan(*listed_entries(labels))
+        return _listed_plan(labels)
     inside = [child for name, child in children.items() if not _NOT_RECORDINGS.fullmatch(name)]
     if len(inside) == 1 and _holds_a_set(inside[0]):
         return _plan(inside[0], options)
     return _folder_plan(path, options)
+
+
+def _listed_plan(labels: Path) -> _Plan:
+    """What a folder's labels file lists, and whatever else there was labelled in the app."""
+    entries, skipped = listed_entries(labels)
+    listed = {os.path.realpath(entry.path) for entry in entries}
+    labelled = filter(app_labels.has_labels, recordings_in(labels.parent))
+    return _Plan(
+        entries + [Entry(f) for f in labelled if os.path.realpath(f) not in listed], skipped
+    )
 
 
 def _holds_a_set(only_child: Path) -> bool:
@@ -145,9 +155,13 @@ def _with_app_labels(plan: _Plan) -> list[Entry]:
             entries.append(entry)
         elif entry.path not in replaced:
             replaced.add(entry.path)
-            whole = Entry(entry.path, made.subject or entry.subject, labels=made.labels)
-            clip = None if made.is_stream else made.labels[0].action
-            entries.append(replace(whole, action=clip, labels=None) if clip else whole)
+            subject = made.subject or entry.subject
+            if made.is_stream:
+                entries.append(Entry(entry.path, subject, labels=made.labels))
+            elif made.labels:
+                entries.append(Entry(entry.path, subject, made.labels[0].action))
+            else:
+                plan.skipped.append(f"{entry.path} is not labelled, or was left out in the app.")
     return entries
 
 

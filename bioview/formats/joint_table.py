@@ -18,8 +18,7 @@ from bioview.formats.options import BadFile
 from bioview.formats.people import by_person, frames_of
 from bioview.formats.placing import UNKNOWN
 from bioview.formats.table_clock import Clock, read_clock
-from bioview.formats.table_header import Header, find_header, squashed, triple
-from bioview.formats.table_unnamed import read_unnamed
+from bioview.formats.table_header import Header, squashed, triple
 from bioview.formats.text import MAX_FRAMES, MAX_JOINTS, check_count
 from bioview.formats.timing import clock_seconds
 
@@ -32,9 +31,7 @@ _STATED_RATE = re.compile(
 _BLOCK_FRAMES = 2048
 
 
-def read_joint_table(lines: Sequence[str], needs_clock: bool = True) -> Capture:
-    if (header := find_header(lines)) is None:
-        return read_unnamed(lines)
+def read_joint_table(header: Header, lines: Sequence[str], needs_clock: bool) -> Capture:
     rows, notes = table_rows(lines, header)
     names, points = tuple(header.points), table_points(header, rows)
     if header.joint_column is not None:
@@ -80,7 +77,8 @@ def table_rows(lines: Sequence[str], header: Header) -> tuple[Rows, tuple[str, .
 
 def _is_data(line: str, header: Header) -> bool:
     cells = split_cells(line, header.separator)
-    if len(cells) < 4 and any(letter.isalpha() for letter in line):
+    is_remark = len(cells) < 4 and any(letter.isalpha() for letter in line)
+    if is_remark or squashed("".join(cells[:1])) in ("total", "sum", "mean", "average"):
         return False
     firsts = (word for cell in cells for word in triple(cell).split()[:1])
     return any(is_number(word) or clock_seconds(word) is not None for word in firsts)

@@ -87,29 +87,27 @@ def _utkinect_labels(path: Path) -> Iterator[tuple[str, int, int]]:
         yield _UTKINECT_SLIPS.get(label, label)
 
 
-def is_precog(head: Sequence[str]) -> bool:
+def is_precog(header: Header, lines: Sequence[str]) -> bool:
     """Kinect's joint names over cells of three numbers, and one more cell without a heading."""
-    if len(head) < 2 or [name for name in split_cells(head[0], ";") if name] != list(JOINT_NAMES):
+    if tuple(filter(None, header.headings)) != JOINT_NAMES:
         return False
-    cells = split_cells(head[1], ";")
-    return len(cells) == JOINT_COUNT + 1 and cells[-1].isdecimal()
+    below = (split_cells(line, header.separator) for line in lines[header.line + 1 :][:20])
+    return any("".join(cells[JOINT_COUNT:]) for cells in below)
 
 
-def read_precog(lines: Sequence[str]) -> Capture:
-    first = next(index for index, line in enumerate(lines) if line.strip())
-    columns = {name: (joint, joint, joint) for joint, name in enumerate(JOINT_NAMES)}
-    header = Header(first, ";", (*JOINT_NAMES, "label"), columns)
+def read_precog(header: Header, lines: Sequence[str]) -> Capture:
+    header = replace(header, headings=(*JOINT_NAMES, "label"))
     rows, notes = table_rows(lines, header)
     capture = Capture(table_points(header, rows), JOINT_NAMES, SENSOR, rate_hz=KINECT_RATE_HZ)
-    return replace(capture, spans=tuple(_precog_spans(rows)), notes=notes)
+    return replace(capture, spans=tuple(_precog_spans(rows.floats([JOINT_COUNT]))), notes=notes)
 
 
-def _precog_spans(rows: Rows) -> Iterator[tuple[str, int, int]]:
-    actions = {str(number): action for number, action in enumerate(_PRECOG_ACTIONS, 1)}
-    for code, run in groupby(enumerate(rows.texts(JOINT_COUNT)), key=lambda pair: pair[1]):
+def _precog_spans(codes: Floats) -> Iterator[tuple[str, int, int]]:
+    actions = dict(enumerate(_PRECOG_ACTIONS, 1))
+    for code, run in groupby(enumerate(codes.ravel().tolist()), key=lambda pair: pair[1]):
         frames = [frame for frame, _ in run]
-        if code not in ("0", ""):
-            yield actions.get(code, f"action_{code}"), frames[0], frames[-1]
+        if code > 0:
+            yield actions.get(code, f"action_{code:g}"), frames[0], frames[-1]
 
 
 def is_ntu(head: Sequence[str]) -> bool:

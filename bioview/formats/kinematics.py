@@ -8,6 +8,12 @@ from bioview.core.arrays import Floats
 
 Axes = Floats
 """3 x 3 x frames: the directions of a bone's own x, y and z. Frames come last, for speed."""
+Pose = tuple[Floats, Axes]
+"""A place, 3 x frames, and the axes there."""
+
+
+def at_origin(frames: int) -> Pose:
+    return np.zeros((3, frames)), unturned(frames)
 
 
 def unturned(frames: int) -> Axes:

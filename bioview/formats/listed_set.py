@@ -25,7 +25,7 @@ def listed_entries(path: Path) -> tuple[list[Entry], list[str]]:
             continue
         row = replace(row, action=actions[row.action], subject=subjects.get(row.subject or ""))
         by_file[finder.find(row.file)].append(row)
-    entries = []
+    entries: list[Entry] = []
     for file, its_rows in by_file.items():
         if clash := _clash(its_rows):
             skipped.append(f"{path}, lines {clash}, disagree about {file}. Remove one of them.")
@@ -49,11 +49,11 @@ def _clash(rows: list[Row]) -> str | None:
 
 def _entries(file: Path, rows: list[Row]) -> Iterator[Entry]:
     """One, unless people take turns in the file. Then each label is a clip of its own person."""
-    people = list(dict.fromkeys(row.subject for row in rows if row.subject)) or [None]
+    people = list(dict.fromkeys(row.subject for row in rows if row.subject))
     shared = len(people) > 1
     by_subject: dict[str | None, list[Row]] = defaultdict(list)
     for row in rows:
-        by_subject[row.subject if shared else people[0]].append(row)
+        by_subject[row.subject if shared else next(iter(people), None)].append(row)
     for subject, own in by_subject.items():
         labels = tuple(dict.fromkeys(Label(row.action, *row.span_s) for row in own if row.span_s))
         action = next((row.action for row in own if row.span_s is None), None)

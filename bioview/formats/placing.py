@@ -8,12 +8,10 @@ from bioview.core.arrays import Floats
 from bioview.core.body import Joint as J
 from bioview.formats import anatomy
 from bioview.formats.options import UNITS, Ambiguous, Choice, ReadOptions
-from bioview.formats.rigs import Rig
+from bioview.formats.rigs import JUMBLE, Rig
 
 _HALF_TURN = np.diag([-1.0, 1, -1])
 _REFLECTION = np.diag([-1.0, 1, 1])
-_JUMBLE = 0.45
-"""Above this `anatomy.misfit`, the body's shape says nothing about the axes."""
 _PICTURE_SHAPES = {"9:16": 9 / 16, "3:4": 3 / 4, "1:1": 1, "4:3": 4 / 3, "16:9": 16 / 9}
 _SHOULDERS_TO_BACK = 0.65
 """The width of the shoulders over their height above the hips, in MediaPipe's landmarks."""
@@ -42,7 +40,7 @@ def find_placing(
         return np.eye(3)
     body = anatomy.sample(body)
     in_picture = rig.is_mediapipe and _is_in_picture(body)
-    is_jumble = not (space.is_rig or rig.is_mediapipe) and _JUMBLE < anatomy.misfit(body) < np.inf
+    is_jumble = not (space.is_rig or rig.is_mediapipe) and JUMBLE < anatomy.misfit(body) < np.inf
     placing = _picture_shape(body, notes) if in_picture else np.eye(3)
     if options.units:
         placing *= UNITS[options.units]

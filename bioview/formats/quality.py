@@ -1,6 +1,5 @@
 """Signs that a take was badly recorded, or is in its data set twice."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -13,6 +12,7 @@ from bioview.core.body import Joint as J
 from bioview.core.recording import Recording
 from bioview.core.takes import Take
 from bioview.formats.anatomy import median
+from bioview.recognition.splits import fingerprint
 
 _LONG_BONES = np.array(
     [
@@ -42,7 +42,7 @@ def flag_takes(takes: Sequence[Take]) -> list[tuple[Flag, ...]]:
     flagged = []
     for take in takes:
         flags = [*_gaps(take.recording), *_skeleton_flags(take.recording)]
-        if (first := firsts.setdefault(_fingerprint(take.recording), take)) is not take:
+        if (first := firsts.setdefault(fingerprint(take.recording), take)) is not take:
             flags.append(_duplicate(take, first))
         flagged.append(tuple(sorted(flags, key=lambda flag: flag.start_s)))
     return flagged
@@ -61,12 +61,12 @@ def _skeleton_flags(recording: Recording) -> Iterator[Flag]:
     joints_m, time_s = recording.joints_m[:], recording.time_s
     lost = np.isnan(joints_m[..., 0])
     lost = lost[:, ~lost.all(axis=0)]
-    for run, start_s, end_s in _runs(lost.any(axis=1), time_s):
+    for run, start_s, end_s in _runs(lost, time_s):
         what = "The body is" if lost[run].all(axis=1).any() else "Joints are"
         count = int(lost[run].any(axis=1).sum())
         yield Flag("dropout", f"{what} lost in {count} frame{'s' * (count > 1)}", start_s, end_s)
     stretch = _stretch(joints_m)
-    for run, start_s, end_s in _runs((stretch > _WORST_STRETCH).any(axis=1), time_s):
+    for run, start_s, end_s in _runs(stretch > _WORST_STRETCH, time_s):
         worst = stretch[run].max(axis=0)
         bone = " to ".join(JOINT_NAMES[joint] for joint in _LONG_BONES[worst.argmax()])
         yield Flag("bone_jump", f"{bone} changes length by {worst.max():.0%}", start_s, end_s)
@@ -80,22 +80,11 @@ def _stretch(joints_m: Floats) -> Floats:
 
 
 def _runs(bad: Bools, time_s: Floats) -> Iterator[tuple[slice, float, float]]:
-    frames = np.flatnonzero(bad)
+    """The stretches of frames in which any column of `bad` is true."""
+    frames = np.flatnonzero(bad.any(axis=1))
     breaks = np.flatnonzero((np.diff(time_s[frames]) > _SAME_FLAG_S) & (np.diff(frames) > 1)) + 1
     for run in np.split(frames, breaks) if len(frames) else ():
         yield slice(run[0], run[-1] + 1), float(time_s[run[0]]), float(time_s[run[-1]])
-
-
-def _fingerprint(recording: Recording) -> bytes:
-    """Equal for takes with the same joints, or the same length and first picture."""
-    digest = hashlib.sha256(str(len(recording)).encode())
-    if recording.joints_m is not None and np.isfinite(joints_m := recording.joints_m[:]).any():
-        digest.update(np.nan_to_num(joints_m * 1000).round().astype(np.int64).tobytes())
-    elif recording.pictures is not None:
-        digest.update(next(recording.pictures(0), np.empty(0)).tobytes())
-    else:
-        digest.update(recording.name.encode())
-    return digest.digest()
 
 
 def _duplicate(take: Take, first: Take) -> Flag:

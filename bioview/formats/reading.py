@@ -14,6 +14,8 @@ from bioview.formats.joint_table import read_joint_table
 from bioview.formats.json_bodies import is_json, read_json_bodies
 from bioview.formats.labels_file import is_labels_file
 from bioview.formats.options import BadFile, ReadOptions, naming
+from bioview.formats.table_header import find_header
+from bioview.formats.table_unnamed import read_unnamed
 from bioview.formats.text import read_text
 
 VIDEO_SUFFIXES = (
@@ -87,10 +89,17 @@ def _capture(text: str, path: Path, options: ReadOptions) -> Capture:
         return kinect_sets.read_ntu(lines)
     if head and kinect_sets.is_msr(head):
         return kinect_sets.read_msr(lines, path)
-    if kinect_sets.is_precog(head):
-        return kinect_sets.read_precog(lines)
     if kinect_sets.UTKINECT_NAME.fullmatch(path.stem) and suffix == ".txt":
         return kinect_sets.read_utkinect(lines, path)
-    if is_labels_file(lines[:10]):
+    return _table(lines, options)
+
+
+def _table(lines: list[str], options: ReadOptions) -> Capture:
+    header = find_header(lines)
+    if header and kinect_sets.is_precog(header, lines):
+        return kinect_sets.read_precog(header, lines)
+    if header:
+        return read_joint_table(header, lines, needs_clock=options.rate_hz is None)
+    if is_labels_file(lines):
         raise BadFile("is a labels file, not a recording. Train on it, or open a file it lists.")
-    return read_joint_table(lines, needs_clock=options.rate_hz is None)
+    return read_unnamed(lines)

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 
 import numpy as np
@@ -33,19 +33,25 @@ def write_bvrec(
     progress: Progress = silent,
 ) -> None:
     """Write a whole recording, shifted to start at 0, in place of whatever `path` holds."""
-    stored = recording if video else replace(recording, pictures=None)
-    if not len(stored) or (stored.joints_m is None and stored.pictures is None):
+    pictures = recording.pictures(0) if video and recording.pictures else None
+    jpegs = None if pictures is None else (layout.to_jpeg(each, quality) for each in pictures)
+    write_with_jpegs(recording, path, jpegs, progress)
+
+
+def write_with_jpegs(
+    recording: Recording, path: Path, jpegs: Iterable[bytes] | None, progress: Progress = silent
+) -> None:
+    """The same, for pictures that are compressed already."""
+    if not len(recording) or (recording.joints_m is None and jpegs is None):
         raise nothing_to_store(path)
-    tables = _Tables(path, origin_s=float(stored.time_s[0]))
-    rows = (
-        (frame, None if frame.picture is None else layout.to_jpeg(frame.picture, quality))
-        for frame in stored.frames()
-    )
-    with tables.created(stored.labels, stored.synthetic, force=True) as database:
-        tables.add_events(database, stored.events)
+    tables = _Tables(path, origin_s=float(recording.time_s[0]))
+    frames = replace(recording, pictures=None).frames()
+    rows = zip(frames, chain(jpegs or (), repeat(None)), strict=False)
+    with tables.created(recording.labels, recording.synthetic, force=True) as database:
+        tables.add_events(database, recording.events)
         while batch := list(islice(rows, _FRAMES_A_BATCH)):
             tables.add_frames(database, batch)
-            progress("Writing", tables.frames, len(stored))
+            progress("Writing", tables.frames, len(recording))
 
 
 def nothing_to_store(path: Path) -> BioviewError:

@@ -20,8 +20,10 @@ from bioview.formats.layouts import KINECT_LAYOUTS, ORDERS
 from bioview.formats.options import LAYOUTS, Ambiguous, BadFile, Choice
 
 _FEWEST_JOINTS = 4
-WORST_FIT = 0.33
+_WORST_FIT = 0.33
 """The largest `anatomy.misfit` at which a guessed joint order is believed."""
+JUMBLE = 0.45
+"""Above this `anatomy.misfit`, the joints make no human body."""
 
 _MIDDLES = (
     (J.HipCenter, J.HipLeft, J.HipRight),
@@ -94,11 +96,13 @@ def find_rigs(
         return rigs
     sample = anatomy.sample(points)
     named_misfit = _misfit(rigs[0], sample) if are_known else np.inf
-    if named_misfit > WORST_FIT:
+    if named_misfit > _WORST_FIT:
         rig, misfit = likeliest_layout(sample)
-        if rig and misfit < min(WORST_FIT, 0.7 * named_misfit):
+        if rig and misfit < min(_WORST_FIT, 0.7 * named_misfit):
             return [rig]
-    if not are_known:
+    # bioview's own joint table is taken at its word, and MediaPipe's is squashed by its picture.
+    is_excused = "shouldercenter" in rigs[0].found or rigs[0].is_mediapipe
+    if not are_known or (JUMBLE < named_misfit < np.inf and not is_excused):
         raise _ask_names(names)
     return rigs
 

@@ -95,10 +95,14 @@ def test_a_folder_labelled_in_the_app(tmp_path):
 
 
 def test_app_labels_override_a_labels_file(tmp_path):
-    (path,) = fill(tmp_path, "a.csv")
-    write(tmp_path / "labels.csv", "file,action,subject\na.csv,wave,1\n")
-    save_labels(path, AppLabels((Label("bow", 0, 0.44),), "2", is_stream=False))
-    assert summary(read_data_set(tmp_path)) == [("2", "bow")]
+    changed, left_out, added, _ = fill(tmp_path, "a.csv b.csv c.csv unlisted.csv")
+    write(tmp_path / "labels.csv", "file,action,subject\na.csv,wave,1\nb.csv,wave,1\n")
+    save_labels(changed, AppLabels((Label("bow", 0, 0.44),), "2", is_stream=False))
+    save_labels(left_out, AppLabels((), "1", is_stream=False))
+    save_labels(added, AppLabels((Label("kick", 0, 0.2),), "3"))
+    data_set = read_data_set(tmp_path)
+    assert summary(data_set) == [("2", "bow"), ("3", "kick")]
+    assert data_set.skipped == (f"{left_out} is not labelled, or was left out in the app.",)
 
 
 @pytest.mark.parametrize(

@@ -100,8 +100,9 @@ def test_subjects():
         AppLabels((Label("=wave", 0.04, 0.2), Label("bow", 0.1, 0.4)), "Zoë"),
         AppLabels((Label("wave", 0.0, 0.44),), None, is_stream=False),
         AppLabels((), "2"),
+        AppLabels((), "2", is_stream=False),
     ],
-    ids=["stream", "clip", "background"],
+    ids=["stream", "clip", "background", "left out"],
 )
 @pytest.mark.parametrize("writable", [True, False])
 def test_app_labels_come_back_and_leave_the_original_alone(tmp_path, made, writable):

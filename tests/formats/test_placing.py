@@ -159,6 +159,11 @@ def test_unknown_names_in_an_unknown_order_are_asked_about(read):
     assert_same(read(rows, joints=pairs), JOINTS)
 
 
+def test_known_names_over_jumbled_numbers_are_asked_about(read):
+    with pytest.raises(Ambiguous, match="do not show a human body"):
+        read(table(JOINTS[:, np.random.default_rng(0).permutation(20)], MIXAMO))
+
+
 def as_mediapipe(joints):
     """Fractions of a 4:3 picture that is 2.4 m high, in which the right hand is on the left."""
     rows = [
