@@ -92,11 +92,12 @@ class _Watch:
 
     def _judge(self, snapshot: Snapshot) -> None:
         now_s = time.perf_counter()
-        if not snapshot.problem:
+        problem = snapshot.problem or ("" if self._has_worked else _why_unfed(snapshot))
+        if not problem:
             self._well_s = now_s
             self._has_worked |= bool(snapshot.analysis if snapshot.model else snapshot.recent)
         elif snapshot.ended or (not self._has_worked and now_s - self._well_s > _PATIENCE_S):
-            self._fatal = snapshot.problem
+            self._fatal = problem
 
     def _report(self, snapshot: Snapshot) -> None:
         if snapshot.problem and not self._has_worked:
@@ -104,3 +105,15 @@ class _Watch:
         if (news := f"{snapshot.status} {snapshot.problem}".strip()) != self._said:
             self._said = news
             self._on_status(news)
+
+
+def _why_unfed(snapshot: Snapshot) -> str:
+    """Why the source can feed none of the model's pathways, or "" if it can."""
+    model, frame, analysis = snapshot.model, snapshot.frame, snapshot.analysis
+    if not (model and frame and analysis and snapshot.recent):
+        return ""
+    has_skeleton = snapshot.recent[-1].joints_m is not None
+    if (model.skeleton and has_skeleton) or (model.video and frame.picture is not None):
+        return ""
+    why = analysis.absent.get(model.pathways[0], "")
+    return f"{snapshot.source} feeds none of this model's pathways. {why}"

@@ -33,22 +33,22 @@ class Journal:
         with self._lock:
             return self._times_s[-1] if self._times_s else -math.inf
 
+    @property
+    def _ongoing(self) -> Event | None:
+        return self.events[-1] if self.events and self.events[-1].ongoing else None
+
     def add(self, analysis: Analysis, events: Iterable[Event]) -> None:
         self.add_events(events)
-        ongoing = next((event for event in self.events[:-4:-1] if event.ongoing), None)
         with self._lock:
             self._times_s.append(analysis.time_s)
-            self._decisions.append((analysis.memberships, ongoing))
+            self._decisions.append((analysis.memberships, self._ongoing))
             if self._bounded:
                 del self._times_s[:-_LIVE_DECISIONS], self._decisions[:-_LIVE_DECISIONS]
 
     def add_events(self, events: Iterable[Event]) -> None:
-        """An event that has ended takes the place of its announcement."""
+        """Events never overlap, and one that has ended takes the place of its announcement."""
         for event in events:
-            first = bisect_left(self.events, event.decided_s, key=lambda e: e.decided_s)
-            later = [e for e in self.events[first:] if not (e.ongoing and e.action == event.action)]
-            merged = sorted((*later, event), key=lambda e: e.decided_s)
-            kept = (*self.events[:first], *merged)
+            kept = (*(self.events[:-1] if self._ongoing else self.events), event)
             self.events = kept[-_LIVE_EVENTS:] if self._bounded else kept
 
     def current_at(self, time_s: float) -> Event | None:

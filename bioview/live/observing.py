@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bioview.core.events import Event
 from bioview.live.journal import Journal
-from bioview.live.pipeline import SILENCE_S, TRAIL_S, Pipeline
+from bioview.live.pipeline import TRAIL_S, Pipeline
 from bioview.live.snapshot import Playback, Rates, Snapshot
 from bioview.live.survey import Timeline
 from bioview.live.worker import Findings
@@ -36,8 +36,9 @@ def observe(pipeline: Pipeline, *, rewound: bool = False) -> Snapshot:
         problem=problem(pipeline),
         ended=pipeline.ended,
     )
-    has_arrived = replay is None or leg == replay.leg
-    fits = has_arrived and findings.ring is ring and findings.choices.model is choices.model
+    is_this_run = findings.ring is ring and (replay is None or leg == replay.leg)
+    fits = is_this_run and findings.choices.model is choices.model
+    snapshot = replace(snapshot, events=findings.journal.events if is_this_run else ())
     snapshot = _with_findings(snapshot, pipeline, findings if fits else None)
     return replace(snapshot, settled=fits and _is_settled(snapshot, pipeline, findings))
 
@@ -53,7 +54,7 @@ def problem(pipeline: Pipeline) -> str:
     behind = pipeline.worker.busy_s > _BEHIND_S and pipeline.worker.findings.analysis is not None
     faults = (
         pipeline.capture.problem,
-        _is_silent(pipeline) and f"{pipeline.source.name} has stopped sending. Check its cable.",
+        pipeline.silent and f"{pipeline.source.name} has stopped sending. Check its cable.",
         pipeline.lookout.problem,
         pipeline.worker.findings.problem,
         behind and "Recognition is falling behind. Close other programs, or mute a pathway.",
@@ -73,13 +74,13 @@ def _with_findings(snapshot: Snapshot, pipeline: Pipeline, findings: Findings | 
     timeline = timeline_of(pipeline)
     time_s = snapshot.frame.time_s if snapshot.frame else 0.0
     journal = findings.journal if findings else Journal(bounded=True)
-    events, current = journal.events, findings.current if findings else None
+    events, current = snapshot.events, findings.current if findings else None
     if timeline:
         events = timeline.journal.events if timeline.complete else _joined(timeline, events)
         if timeline.complete or timeline.journal.reached_s >= time_s:
             journal, current = timeline.journal, timeline.journal.current_at(time_s)
     snapshot = replace(snapshot, events=events, history=journal.history(time_s))
-    if findings is None or _is_silent(pipeline):
+    if findings is None or pipeline.silent:
         return snapshot
     return replace(snapshot, analysis=findings.analysis, current=current)
 
@@ -113,10 +114,6 @@ def _playback(pipeline: Pipeline, replay: Replay, rewound: bool) -> Playback:
     )
 
 
-def _is_silent(pipeline: Pipeline) -> bool:
-    return pipeline.replay is None and (pipeline.capture.silent_s or 0.0) > SILENCE_S
-
-
 def _status(pipeline: Pipeline, rewound: bool) -> str:
     name, capture, replay = pipeline.source.name, pipeline.capture, pipeline.replay
     if capture.gave_up:
@@ -130,4 +127,4 @@ def _status(pipeline: Pipeline, rewound: bool) -> str:
         return f"Trying {name} again…"
     if capture.silent_s is None:
         return f"Opening {name}…"
-    return f"Waiting for {name}…" if _is_silent(pipeline) else f"Live from {name}."
+    return f"Waiting for {name}…" if pipeline.silent else f"Live from {name}."

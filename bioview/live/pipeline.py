@@ -69,13 +69,17 @@ class Pipeline:
     def paused(self) -> bool:
         return self.replay is not None and not self.replay.playing
 
+    @property
+    def silent(self) -> bool:
+        return self.replay is None and (self.capture.silent_s or 0.0) > SILENCE_S
+
     def start(self, after: "Pipeline | None" = None) -> None:
         self.capture_thread = self.capture.start(after.capture_thread if after else None)
 
     def add_survey(self, known: Journal | None = None, seen_with: Seeing | None = None) -> None:
         """Give a replay its timeline, which is `known` if it was once live."""
         if self.replay:
-            self.survey = Survey(self.replay, self.choices, self._show_again, known, seen_with)
+            self.survey = Survey(self.replay, self.choices, known, seen_with)
 
     def choose(self, choices: Choices, *, look_again: bool = False) -> None:
         with self.lock:
@@ -86,8 +90,8 @@ class Pipeline:
                 self.lookout.look_again()
             if self.survey:
                 self.survey.choose(choices, look_again=look_again)
-            if is_new:
-                self._show_again()
+            if is_new and self.replay:
+                self.replay.show_again()
             elif self.paused:
                 self.worker.look()
 
@@ -104,11 +108,6 @@ class Pipeline:
     def stop_recording(self, why: str = "") -> None:
         if self.recorder:
             self.recorder.stop(why)
-
-    def _show_again(self) -> None:
-        """A paused moment is read afresh for another model, or once its pictures are seen."""
-        if self.replay and self.paused:
-            self.replay.seek(self.replay.position_s)
 
     def _captured(self, frame: Frame, arrived_s: float) -> None:
         seeing = self._seeing_for(frame)
@@ -205,9 +204,8 @@ class Pipeline:
                 self._looked = True
                 self.worker.look()
             is_over = self.capture.gave_up or (self.replay is not None and self.replay.ended)
-            is_silent = self.replay is None and (self.capture.silent_s or 0.0) > SILENCE_S
             if self.capture.gave_up or (
-                (is_over or is_silent) and not self._finished and not self.lookout.busy
+                (is_over or self.silent) and not self._finished and not self.lookout.busy
             ):
                 self._finished = True
                 self.worker.finish(then=self._end if is_over else None)

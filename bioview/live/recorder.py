@@ -70,15 +70,14 @@ class Recorder:
                 self._rows.append((frame, jpeg))
             else:
                 self._lost_frames += 1
+            if self._is_pressing():
+                self._changed.notify()
 
     def add_events(self, events: Iterable[Event]) -> None:
         with self._changed:
             for event in () if self.stopped else events:
                 self._events.append(event)
-                if event.ongoing:
-                    self._ongoing = event
-                elif self._ongoing and self._ongoing.decided_s == event.decided_s:
-                    self._ongoing = None
+                self._ongoing = event if event.ongoing else None
 
     def stop(self, why: str = "") -> None:
         with self._changed:
@@ -107,7 +106,10 @@ class Recorder:
         with closing(self._file(self._origin_s)) as file:
             while not self._commit(file, self._origin_s):
                 with self._changed:
-                    self._changed.wait_for(lambda: self.stopped, COMMIT_EVERY_S)
+                    self._changed.wait_for(self._is_pressing, COMMIT_EVERY_S)
+
+    def _is_pressing(self) -> bool:
+        return self.stopped or len(self._rows) >= MOST_WAITING_FRAMES // 4
 
     def _file(self, origin_s: float) -> GrowingFile:
         labels = self._original.labels if self._original else ()

@@ -5,7 +5,6 @@ from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import accumulate, islice
 from operator import attrgetter
 
@@ -39,6 +38,16 @@ class Arrival:
         if self.frame.picture is None:
             return self
         return replace(self, frame=replace(self.frame, picture=None))
+
+
+@dataclass(frozen=True, eq=False)
+class Jpegs:
+    """A recording's pictures, one for each frame."""
+
+    data: Sequence[bytes]
+
+    def __call__(self, first: int) -> Iterator[Picture]:
+        return map(from_jpeg, self.data[first:])
 
 
 class Ring:
@@ -95,7 +104,7 @@ class Ring:
             return recording
         own = (arrival.jpeg for arrival in held)
         jpegs = list(accumulate(own, lambda last, jpeg: jpeg or last, initial=first_jpeg))[1:]
-        return replace(recording, pictures=partial(_pictures, jpegs))
+        return replace(recording, pictures=Jpegs(jpegs))
 
     def _append(self, arrival: Arrival) -> None:
         held = self._held
@@ -107,10 +116,6 @@ class Ring:
             or self._jpeg_bytes > MOST_JPEG_BYTES
         ):
             self._jpeg_bytes -= len(held.popleft().jpeg or b"")
-
-
-def _pictures(jpegs: Sequence[bytes], first: int) -> Iterator[Picture]:
-    return map(from_jpeg, jpegs[first:])
 
 
 def _bystanders(frames: Sequence[Frame]) -> Floats | None:

@@ -1,19 +1,22 @@
 """Save a stretch that has already happened, without holding up the stream."""
 
 import math
-import time
+import threading
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from bioview.core.errors import BioviewError, Cancelled
-from bioview.core.files import check_output
+from bioview.core.errors import BioviewError
 from bioview.core.recording import Recording
-from bioview.formats.recording_file_writer import write_bvrec
+from bioview.formats.recording_file_writer import write_bvrec, write_with_jpegs
 from bioview.live.recorder import last_tick_s
-from bioview.live.threads import failure, started
+from bioview.live.ring import Jpegs
+from bioview.live.threads import failure
+
+Span = tuple[float | None, float | None]
+"""From and to, in seconds. None is the recording's own start or end."""
 
 
 def check_not_playing(path: Path, playing: Recording | None) -> None:
@@ -22,7 +25,7 @@ def check_not_playing(path: Path, playing: Recording | None) -> None:
         raise BioviewError(f"{path} is the file that is playing. Choose another name.")
 
 
-def cut(recording: Recording, start_s: float | None, end_s: float | None) -> Recording:
+def _cut(recording: Recording, start_s: float | None, end_s: float | None) -> Recording:
     """A stretch from a tick of the decision clock on, with the events decided in it."""
     first_s = float(recording.time_s[0]) if start_s is None else start_s
     tick_s = last_tick_s(first_s)
@@ -39,37 +42,33 @@ def cut(recording: Recording, start_s: float | None, end_s: float | None) -> Rec
     return replace(stretch, time_s=time_s, events=events)
 
 
-class Saving:
-    """Refuses a bad path at once. `on_end` gets one sentence on how the writing went."""
+def start_saving(
+    recording: Recording,
+    span_s: Span,
+    path: Path,
+    video: bool,
+    on_end: Callable[[str], None],
+) -> threading.Thread:
+    """`on_end` gets one sentence on how it went. The program does not end before the file has."""
 
-    def __init__(
-        self,
-        recording: Recording,
-        span_s: tuple[float | None, float | None],
-        path: Path,
-        on_end: Callable[[str], None],
-        *,
-        video: bool,
-        force: bool,
-    ) -> None:
-        check_output(path, force)
-        check_not_playing(path, recording)
-        stretch = cut(recording, *span_s)
-        self._deadline_s = math.inf
-        self.thread = started("saving", lambda: on_end(self._save(stretch, path, video)))
-
-    def _save(self, stretch: Recording, path: Path, video: bool) -> str:
+    def save() -> None:
         try:
-            write_bvrec(stretch, path, video=video, progress=self._carry_on)
-        except Cancelled:
-            return f"{path} was not saved."
+            duration_s = _save(recording, span_s, path, video)
         except Exception as error:  # noqa: BLE001 - the top of a thread, which must report
-            return failure(f"Saving {path}", error)
-        return f"Saved {stretch.duration_s:.1f} s to {path}."
+            on_end(failure(f"Saving {path}", error))
+        else:
+            on_end(f"Saved {duration_s:.1f} s to {path}.")
 
-    def cancel_after(self, seconds: float) -> None:
-        self._deadline_s = time.perf_counter() + seconds
+    thread = threading.Thread(target=save, name="bioview-saving", daemon=False)
+    thread.start()
+    return thread
 
-    def _carry_on(self, stage: str, done: int, total: int) -> None:
-        if time.perf_counter() > self._deadline_s:
-            raise Cancelled
+
+def _save(recording: Recording, span_s: Span, path: Path, video: bool) -> float:
+    stretch = _cut(recording, *span_s)
+    if video and isinstance(recording.pictures, Jpegs):
+        first = int(np.searchsorted(recording.time_s, stretch.time_s[0]))
+        write_with_jpegs(stretch, path, recording.pictures.data[first:])
+    else:
+        write_bvrec(stretch, path, video=video)
+    return stretch.duration_s

@@ -9,6 +9,7 @@ from typing import Self
 
 from bioview.core.errors import BioviewError
 from bioview.core.events import Event
+from bioview.core.files import check_output
 from bioview.core.frame import Frame
 from bioview.core.recording import Recording
 from bioview.live.choices import Choices
@@ -16,7 +17,7 @@ from bioview.live.observing import observe, problem, rates, timeline_of
 from bioview.live.outputs import Outputs
 from bioview.live.pipeline import Pipeline
 from bioview.live.recorder import Recorder
-from bioview.live.saving import Saving, check_not_playing
+from bioview.live.saving import check_not_playing, start_saving
 from bioview.live.snapshot import Snapshot
 from bioview.live.threads import join_all
 from bioview.recognition.analysis import Analysis
@@ -47,7 +48,6 @@ class Session:
         self._rewound: Pipeline | None = None
         self._listeners: tuple[Listener, ...] = ()
         self._ending: list[threading.Thread] = []
-        self._savings: list[Saving] = []
         self._notice = ""
         self._held: tuple[Pipeline, Snapshot, float] | None = None
 
@@ -65,8 +65,6 @@ class Session:
         """End every thread, or give up within two seconds on one that is stuck."""
         live = self._live
         self._stop()
-        for saving in self._savings:
-            saving.cancel_after(1.0)
         join_all(self._ending, 1.2)
         if live:
             live.stop_recording()
@@ -176,9 +174,9 @@ class Session:
         force: bool = False,
     ) -> None:
         stretch = replace(self._stretch(), events=self.snapshot().events)
-        saving = Saving(stretch, (start_s, end_s), path, self._announce, video=video, force=force)
-        self._savings = [*(s for s in self._savings if s.thread.is_alive()), saving]
-        self._ending.append(saving.thread)
+        check_output(path, force)
+        check_not_playing(path, stretch)
+        self._ending.append(start_saving(stretch, (start_s, end_s), path, video, self._announce))
 
     def start_recording(self, path: Path, *, video: bool = False, force: bool = False) -> Recorder:
         if (live := self._live) is None:

@@ -2,7 +2,6 @@
 
 import threading
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bioview.core.errors import Cancelled
@@ -36,13 +35,11 @@ class Survey:
         self,
         replay: Replay,
         choices: Choices,
-        on_perceived: Callable[[], None],
         known: Journal | None = None,
         seen_with: Seeing | None = None,
     ) -> None:
         self.timeline = Timeline(choices, known or Journal(bounded=False), known is not None)
         self._replay, self._original = replay, replay.recording
-        self._on_perceived = on_perceived
         self._wanted = choices
         self._seen_with = seen_with
         self._stopped = False
@@ -98,7 +95,7 @@ class Survey:
 
         self._replay.recording = perceive(self._original, seeing, progress)
         self._seen_with = seeing
-        self._on_perceived()
+        self._replay.show_again()
 
     def _spot(self, timeline: Timeline) -> None:
         choices = timeline.choices

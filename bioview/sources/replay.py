@@ -68,6 +68,12 @@ class Replay:
         with self._lock:
             self._jump(self.recording.index_at(time_s))
 
+    def show_again(self) -> None:
+        """If it is paused, give the same frame once more, on a new leg."""
+        with self._lock:
+            if not self.playing:
+                self._jump(self._taken + self._owed)
+
     def step(self, frames: int) -> None:
         """Pause, and move by some frames. One step forward stays on the same leg."""
         with self._lock:

@@ -40,7 +40,7 @@ class OutputsPanel(QWidget):
         seen = (count for count, message in enumerate(messages, 1) if message is self._last_shown)
         for message in messages[next(seen, 0) :]:
             clock = time.strftime("%H:%M:%S", time.localtime(message.time_s))
-            self.monitor.appendPlainText(f"{clock} {message.channel:4} {message.text}")
+            self.monitor.appendPlainText(f"{clock} {message.channel} {message.text}")
             self._last_shown = message
         self.streams.setText("   ".join(message.text for message in self._outputs.streams[::-1]))
         self.streams.setVisible(bool(self.streams.text()))
@@ -83,7 +83,6 @@ class OutputsPanel(QWidget):
         self.monitor = QPlainTextEdit()
         self.monitor.setReadOnly(True)
         self.monitor.setMaximumBlockCount(_LINES_KEPT)
-        self.monitor.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.monitor.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.monitor.setPlaceholderText("Tick an output. What it sends appears here.")
         self.monitor.setMinimumHeight(48)
