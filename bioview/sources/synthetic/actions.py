@@ -53,7 +53,7 @@ def clap(c: Choreography) -> None:
     up, forward, elbow = c.pick(-0.55, 0.12), c.pick(0.42, 0.8), c.pick(0.3, 1.1)
     gap = c.pick(0.55, 0.95) if c.chance(0.3) else c.pick(0.22, 0.55)
     apart = c.reach(gap, up + c.pick(-0.08, 0.05), forward - gap * 0.15, elbow)
-    together = c.reach(c.pick(0.04, 0.12), up, forward, elbow)
+    together = c.reach(c.pick(0.07, 0.16), up, forward, elbow)
     beat_s = 0.07 + gap * c.pick(0.2, 0.42)
     c.to(c.pick(0.35, 0.65), arms=apart, head=(c.pick(0, 15), 0))
     for _ in range(c.count(1 if gap > 0.5 else 2, round(1 / beat_s))):

@@ -1,0 +1,125 @@
+"""Teaching: list the visitors' lessons, make a model from one, and forget them."""
+
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bioview.api.teach_lesson import STARTER, Lesson, lessons_folder
+from bioview.core.errors import BioviewError
+from bioview.core.files import check_output
+from bioview.core.progress import Progress, silent
+from bioview.core.recording import Recording
+from bioview.core.takes import Take
+
+if TYPE_CHECKING:
+    from bioview.recognition.model import Model
+
+_STARTER_PERFORMERS = 40
+"""Fewer than the starter itself learned from, so that a visitor is not kept waiting."""
+
+
+@dataclass(frozen=True)
+class Taught:
+    model: "Model"
+    warnings: tuple[str, ...]
+    """Actions that are too alike, and takes that could not be used."""
+
+
+def lessons() -> list[Lesson]:
+    """Every saved lesson, the most recently changed first."""
+    folders = [folder for folder in lessons_folder().glob("*") if folder.is_dir()]
+    return [Lesson.open(f) for f in sorted(folders, key=lambda f: f.stat().st_mtime, reverse=True)]
+
+
+def teach(
+    lesson: Lesson | str,
+    output: Path | str | None = None,
+    *,
+    force: bool = False,
+    progress: Progress = silent,
+) -> Taught:
+    """Train on a lesson's kept takes and on what it adds to. Save the model if asked."""
+    from bioview.recognition.training import train_model, usable
+
+    lesson = _named(lesson)[0] if isinstance(lesson, str) else lesson
+    if output is not None:
+        check_output(Path(output), force)
+    base = lesson.contents.base
+    own, unread = _kept_takes(lesson)
+    own, unusable = usable(own)
+    takes = [*own, *_base_takes(base, progress)]
+    if not any(take.labels for take in takes):
+        causes = " ".join([*unread, *unusable])
+        raise BioviewError(f"{lesson.name} has no take of any action. {causes} Teach one first.")
+    model = train_model(takes, pathways=("skeleton",), progress=progress)
+    if output is not None:
+        save(lesson, model, Path(output))
+    return Taught(model, (*_too_alike(own, base), *unread, *unusable))
+
+
+def save(lesson: Lesson, model: "Model", path: Path) -> None:
+    """Save a lesson's model so that forgetting the visitor deletes it too."""
+    from bioview.formats.model_file import save_model
+
+    lesson.export(path, partial(save_model, model))
+
+
+def forget(name: str) -> list[Path]:
+    """Delete a visitor's takes and the models saved from them. Returns what was deleted."""
+    return [path for lesson in _named(name) for path in lesson.forget()]
+
+
+def forget_all() -> list[Path]:
+    return [path for lesson in lessons() for path in lesson.forget()]
+
+
+def _named(name: str) -> list[Lesson]:
+    saved, wanted = lessons(), " ".join(name.split()).casefold()
+    if found := [lesson for lesson in saved if lesson.name.casefold() == wanted]:
+        return found
+    known = ", ".join(lesson.name for lesson in saved)
+    advice = f"Choose from: {known}." if saved else "Make one in the window's Teach panel."
+    raise BioviewError(f"There is no lesson named {name}. {advice}")
+
+
+def _kept_takes(lesson: Lesson) -> tuple[list[Take], list[str]]:
+    if lesson.problem:
+        raise BioviewError(lesson.problem)
+    takes, messages = [], []
+    for saved in lesson.contents.takes:
+        try:
+            takes += [lesson.take(saved)] if saved.kept else []
+        except BioviewError as error:
+            messages.append(f"A take was left out: {error}")
+    return takes, messages
+
+
+def _base_takes(base: str | None, progress: Progress) -> tuple[Take, ...]:
+    from bioview.api.inputs import training_data
+    from bioview.formats.options import ReadOptions
+
+    if base is None:
+        return ()
+    if base == STARTER:
+        return _starter_takes()
+    return training_data(Path(base), ReadOptions(), None, "default", ("skeleton",), progress).takes
+
+
+@cache
+def _starter_takes() -> tuple[Take, ...]:
+    from bioview.sources.synthetic.curriculum import starter_takes
+
+    return tuple(starter_takes(_STARTER_PERFORMERS))
+
+
+def _too_alike(takes: list[Take], base: str | None) -> list[str]:
+    from bioview.api.inputs import open_model
+    from bioview.recognition.teaching_likeness import alike_pairs, alike_to_known
+
+    clips: dict[str, list[Recording]] = {}
+    for take in takes:
+        for label in take.labels:
+            clips.setdefault(label.action, []).append(take.cut(label))
+    with_starter = alike_to_known(clips, open_model(STARTER)) if base == STARTER else []
+    return [str(likeness) for likeness in (*alike_pairs(clips), *with_starter)]

@@ -1,0 +1,223 @@
+"""The Teach panel: name an action, step back, repeat it, and it is learned."""
+
+from contextlib import suppress
+
+from PyQt6.QtCore import QTimer, pyqtSignal
+from PyQt6.QtWidgets import QCheckBox, QLineEdit, QMenu, QSpinBox, QWidget
+
+from bioview.api.teach_lesson import LONGEST_NAME, STARTER, checked_name
+from bioview.core.errors import BioviewError
+from bioview.core.events import Event, Label
+from bioview.core.frame import Frame
+from bioview.live.session import Session
+from bioview.recognition.model import Model
+from bioview.recognition.teaching_rounds import ORDINARY_PIECE_S, Example, Round
+from bioview.ui import theme
+from bioview.ui.jobs import Job, JobBar
+from bioview.ui.teach import corrections, stage
+from bioview.ui.teach.loop import Loop
+from bioview.ui.teach.review import Review
+from bioview.ui.teach.teacher import Teacher
+from bioview.ui.teach.visitors import Visitors
+from bioview.ui.widgets import button, column, label, row, tip
+
+_ORDINARY_PIECES = 4
+_READING_MS, _READING_A_WARNING_MS = 1500, 7000
+_MOST_WARNINGS = 3
+
+
+class TeachPanel(QWidget):
+    model_changed = pyqtSignal(object)
+    examples_changed = pyqtSignal(object)
+    """One take for each taught action, as a mapping from its name to a recording."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.teacher = Teacher(session, self)
+        self.visitors, self.review = Visitors(self.teacher), Review(self.teacher)
+        self.stage = stage.Stage()
+        self.stage.setParent(self)
+        self.stage.hide()
+        self._leaving = QTimer(self)
+        self._leaving.setSingleShot(True)
+        self._build_form()
+        self._lay_out()
+        self._connect()
+        self._refresh()
+
+    @property
+    def busy(self) -> bool:
+        return self.stage.isVisible()
+
+    @property
+    def model_name(self) -> str:
+        """For the model that was last announced."""
+        return f"taught by {self.teacher.lesson.name}" if self.teacher.taught else STARTER
+
+    def add_corrections(self, menu: QMenu, item: Label | Event | None, time_s: float) -> None:
+        """Entries for a point on the timeline."""
+        if (model := self._session.snapshot().model) is None:
+            return
+        if self._would_keep(model):
+            corrections.add_entries(menu, item, time_s, model.actions, self._correct)
+        else:
+            text = "To correct this model, choose the recordings that it learned from…"
+            menu.addAction(text, self.visitors.ask_for_base)
+
+    def shut_down(self) -> None:
+        self.teacher.shut_down()
+
+    def _build_form(self) -> None:
+        self.name = QLineEdit()
+        self.name.setPlaceholderText("Name an action")
+        self.name.setMaxLength(LONGEST_NAME)
+        self.count = QSpinBox()
+        self.count.setRange(1, 10)
+        self.count.setValue(3)
+        self.count.setPrefix("\N{MULTIPLICATION SIGN} ")
+        self.count.setToolTip(tip("The number of takes. Three are enough, and five are better."))
+        self.teach_button = button("Teach", self._teach, "Count down, then record", "primary")
+        self.ordinary_button = button(
+            "Ordinary movement",
+            lambda: self._start(None, _ORDINARY_PIECES),
+            f"Record {_ORDINARY_PIECES * ORDINARY_PIECE_S} s of movement that should be ignored",
+        )
+        self.video = QCheckBox("Keep video")
+        self.video.setToolTip(tip("Save the picture with each take, and not the skeleton alone"))
+        self.warnings, self.status = (
+            label(role="warning", wrap=True),
+            label(role="muted", wrap=True),
+        )
+        self._progress = JobBar()
+
+    def _lay_out(self) -> None:
+        layout = column(
+            self.visitors,
+            row(self.name, self.count, self.teach_button),
+            row(self.ordinary_button, None, self.video),
+            self.review,
+            self.warnings,
+            self.status,
+            self._progress,
+            row(self.visitors.save_button, None, self.visitors.forget_button),
+            margin=8,
+        )
+        layout.setStretchFactor(self.review, 1)
+        self.setLayout(layout)
+
+    def _connect(self) -> None:
+        teacher = self.teacher
+        teacher.changed.connect(self._refresh)
+        teacher.watched.connect(self._show_frame)
+        teacher.took.connect(self._show_take)
+        teacher.round_ended.connect(self._show_outcome)
+        teacher.training_began.connect(self._watch)
+        teacher.model_ready.connect(self._announce)
+        teacher.failed.connect(self._complain)
+        self.visitors.saved.connect(self._say)
+        self.name.returnPressed.connect(self._teach)
+        self.stage.stop_requested.connect(self._leave_stage)
+        self._leaving.timeout.connect(self._leave_stage)
+
+    def _teach(self) -> None:
+        if not self.name.text().strip():
+            self._say("Type a name for the action first.")
+            self.name.setFocus()
+            return
+        try:
+            self._start(checked_name(self.name.text()), self.count.value())
+        except BioviewError as error:
+            self._say(str(error))
+
+    def _start(self, action: str | None, wanted: int) -> None:
+        self._session.go_live()
+        self._session.play()
+        self._say("")
+        self._leaving.stop()
+        round_ = Round(action, wanted, video=self.video.isChecked())
+        self.teacher.start_round(round_)
+        mirrored = self._session.snapshot().mirror_view
+        self.stage.cover(self.window() or self, action or "Ordinary movement", wanted, mirrored)
+        self.stage.prompt = stage.prompt_for(round_)
+
+    def _show_frame(self, frame: Frame) -> None:
+        self.stage.body.show_body(frame.joints_m, floor=frame.floor)
+        if self.teacher.round:
+            self.stage.prompt = stage.prompt_for(self.teacher.round)
+
+    def _show_take(self, example: Example) -> None:
+        if self.teacher.round:
+            self.stage.takes.append(Loop(example.recording.between(example.start_s, example.end_s)))
+            self.name.clear()
+
+    def _show_outcome(self) -> None:
+        """The stage stays until the visitor, who is still standing back, can try their action."""
+        if not self.busy or self.teacher.round or self._leaving.isActive():
+            return
+        self.stage.body.show_body(None)
+        if self.teacher.working:
+            self.stage.prompt = stage.LEARNING
+        elif not (self.stage.takes and (taught := self.teacher.taught)):
+            self._leave_stage()
+        elif alike := [text for text in taught.warnings if f"“{self.stage.title}”" in text]:
+            self.stage.prompt = stage.Prompt("Too alike", alike[0], theme.WARNING)
+            self._leaving.start(_READING_A_WARNING_MS)
+        else:
+            self.stage.prompt = stage.LEARNED
+            self._leaving.start(_READING_MS)
+
+    def _leave_stage(self) -> None:
+        if self.busy and not self.stage.takes:
+            self._say(
+                "No take was recorded. Stand at ease, make the move, and stand at ease again."
+            )
+        self.stage.hide()
+        self.stage.takes = []
+        self.teacher.stop_round()
+        self.name.setFocus()
+
+    def _refresh(self) -> None:
+        self.visitors.refresh()
+        self.review.refresh()
+        warnings = self.teacher.taught.warnings if self.teacher.taught else ()
+        self.warnings.setText("\n".join(warnings[:_MOST_WARNINGS]))
+        self.warnings.setToolTip(tip("\n".join(warnings)))
+        self.warnings.setVisible(bool(warnings))
+        self.status.setVisible(bool(self.status.text()))
+        self._show_outcome()
+
+    def _watch(self, job: Job) -> None:
+        self._progress.watch(job, "Learning")
+
+    def _announce(self, model: Model) -> None:
+        lesson, examples = self.teacher.lesson, {}
+        for take in {t.action: t for t in lesson.contents.takes if t.kept}.values():
+            with suppress(BioviewError):  # Training has already named an unreadable take.
+                examples[take.action] = lesson.recording(take).between(take.start_s, take.end_s)
+        examples.pop(None, None)
+        self.review.view.colours = theme.action_colours(model.actions)
+        self.model_changed.emit(model)
+        self.examples_changed.emit(examples)
+
+    def _would_keep(self, model: Model) -> bool:
+        """Whether a model made from this lesson would still know that model's actions."""
+        from bioview.sources.synthetic import ACTIONS
+
+        base = self.teacher.lesson.contents.base
+        known = {*self.teacher.lesson.counts, *(ACTIONS if base == STARTER else ())}
+        return base not in (None, STARTER) or known >= set(model.actions)
+
+    def _correct(self, correction: corrections.Correction) -> None:
+        try:
+            self.teacher.add(correction(self._session.between))
+        except BioviewError as error:
+            self._say(str(error))
+
+    def _complain(self, message: str) -> None:
+        self._leave_stage()
+        self._say(message)
+
+    def _say(self, message: str) -> None:
+        self.status.setText(message)
+        self.status.setVisible(bool(message))
