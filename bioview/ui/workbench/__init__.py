@@ -1,0 +1,1 @@
+"""The workbench: from a folder of recordings to the reason why two actions are confused."""

@@ -1,0 +1,34 @@
+"""The timeline of one judged clip, tied to the clock that plays it."""
+
+from bioview.core.events import Event
+from bioview.recognition.results import JudgedClip
+from bioview.ui.clip_player import Clock
+from bioview.ui.timeline import Timeline
+
+
+class ClipTimeline(Timeline):
+    def __init__(self, clock: Clock) -> None:
+        super().__init__()
+        self._clock = clock
+        clock.moved.connect(self.set_playhead)
+        self.scrubbed.connect(clock.scrub)
+
+    def show_clip(self, clip: JudgedClip | None) -> None:
+        self.show_labels([clip.label] if clip else [])
+        self.show_answer(clip)
+        if clip:
+            self.set_actions(clip.analysis.actions)
+            self.set_range(clip.label.start_s, clip.label.end_s)
+            self._clock.loop(*self.range_s)
+
+    def show_answer(self, clip: JudgedClip | None) -> None:
+        """Over the stretch that was judged, which leaves out any rest around the action."""
+        if clip is None or clip.answer is None:
+            self.show_events([])
+            return
+        analysis = clip.analysis
+        judged = analysis.explanation or clip.label
+        confidence = float(analysis.memberships[analysis.best])
+        self.show_events(
+            [Event(clip.answer, judged.start_s, judged.end_s, judged.end_s, confidence)]
+        )

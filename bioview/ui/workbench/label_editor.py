@@ -1,0 +1,155 @@
+"""One recording over its timeline, and the keys that label it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtGui import QKeySequence, QShortcut
+from PyQt6.QtWidgets import QPushButton, QWidget
+
+from bioview.core.events import Label
+from bioview.core.recording import Recording
+from bioview.formats.app_labels import AppLabels
+from bioview.formats.quality import Flag
+from bioview.ui.clip_player import ClipView, Clock
+from bioview.ui.widgets import ElidedLabel, button, column, row
+from bioview.ui.workbench.label_timeline import SHORTEST_LABEL_S, LabelTimeline
+
+_NEW_LABEL_S = 1.0
+
+
+def bind(owner: QWidget, keys: str, act: Callable[[], object]) -> None:
+    """A hotkey that works while its owner is on show, unless text is being typed."""
+    QShortcut(QKeySequence(keys), owner).activated.connect(act)
+
+
+def key_button(
+    owner: QWidget, text: str, key: str, act: Callable[[], object], tip: str
+) -> QPushButton:
+    bind(owner, key, act)
+    result = button(f"{text} ({key})", act, tip)
+    result.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return result
+
+
+class LabelEditor(QWidget):
+    edited = pyqtSignal(str, object)
+    """What was done, and the file's new `AppLabels`."""
+    action_needed = pyqtSignal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.labelled = AppLabels((), is_stream=False)
+        self.player = ClipView()
+        self.timeline = LabelTimeline()
+        self.timeline.edited.connect(lambda labels: self._commit("dragging a label", labels))
+        self.clock = Clock(self, playing=False)
+        self.clock.moved.connect(self.player.show_time)
+        self.clock.moved.connect(self.timeline.set_playhead)
+        self.timeline.scrubbed.connect(self.clock.scrub)
+        self._status = ElidedLabel(role="muted")
+        buttons = row(
+            self.clock.button,
+            key_button(
+                self, "Start here", "I", self.mark_start, "Of the selected label, or a new one"
+            ),
+            key_button(self, "End here", "O", self.mark_end, "Of the selected label, or a new one"),
+            key_button(self, "Remove", "Del", self.remove, "Remove the selected label"),
+            self._status,
+            None,
+            margin=6,
+        )
+        layout = column(self.player, buttons, self.timeline, spacing=0)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        bind(self, "Space", self.clock.toggle)
+        bind(self, "Backspace", self.remove)
+        bind(self, "Esc", lambda: self.timeline.select(None))
+        bind(self, "Left", lambda: self.step(-1))
+        bind(self, "Right", lambda: self.step(1))
+
+    def show_message(self, text: str) -> None:
+        self.player.show_message(text)
+        self.timeline.show_message(" ")
+        self._status.setText("")
+
+    def show_recording(self, recording: Recording, flags: tuple[Flag, ...], at_s: float) -> None:
+        self.player.show_recording(recording)
+        self.timeline.show_message("")
+        self.timeline.set_range(0, recording.duration_s)
+        self.timeline.show_flags([(flag.start_s, flag.end_s, flag.message) for flag in flags])
+        self.timeline.select(None)
+        self.clock.loop(0, recording.duration_s)
+        self.clock.move_to(at_s)
+
+    def show_labels(self, labelled: AppLabels) -> None:
+        if (recording := self.player.recording) is None:
+            return
+        labels, selected = labelled.labels, self.timeline.selected
+        if labels and not labelled.is_stream:
+            labels, selected = (Label(labels[0].action, 0.0, recording.duration_s),), 0
+        self.labelled = replace(labelled, labels=labels)
+        self.timeline.show_labels(labels)
+        self.timeline.select(selected if selected is not None and selected < len(labels) else None)
+        self._status.setText(_status(labelled))
+
+    def step(self, frames: int) -> None:
+        if recording := self.player.recording:
+            index = min(max(recording.index_at(self.clock.time_s) + frames, 0), len(recording) - 1)
+            self.clock.scrub(float(recording.time_s[index]))
+
+    def mark_start(self) -> None:
+        """Past the selected label's end, it starts the next one: so I, O, I, O labels a stream."""
+        now_s, label = self.clock.time_s, self._selected()
+        if label and now_s <= label.end_s - SHORTEST_LABEL_S:
+            self._replace("moving a start", replace(label, start_s=now_s))
+        else:
+            self._add(now_s, now_s + _NEW_LABEL_S)
+
+    def mark_end(self) -> None:
+        now_s, label = self.clock.time_s, self._selected()
+        if label and now_s >= label.start_s + SHORTEST_LABEL_S:
+            self._replace("moving an end", replace(label, end_s=now_s))
+        else:
+            self._add(now_s - _NEW_LABEL_S, now_s)
+
+    def relabel(self, action: str) -> None:
+        if label := self._selected():
+            self._replace("relabelling", replace(label, action=action))
+
+    def remove(self) -> None:
+        if self._selected():
+            self._replace("removing a label")
+            self.timeline.select(None)
+
+    def _selected(self) -> Label | None:
+        index, labels = self.timeline.selected, self.labelled.labels
+        return labels[index] if self.player.recording and index in range(len(labels)) else None
+
+    def _add(self, start_s: float, end_s: float) -> None:
+        first_s, last_s = self.timeline.range_s
+        label = Label(self.timeline.action, max(start_s, first_s), min(end_s, last_s))
+        if self.player.recording and label.start_s < label.end_s:
+            self.timeline.selected = len(self.labelled.labels)
+            self._commit("adding a label", (*self.labelled.labels, label))
+
+    def _replace(self, what: str, *new: Label) -> None:
+        index, labels = self.timeline.selected or 0, self.labelled.labels
+        self._commit(what, (*labels[:index], *new, *labels[index + 1 :]))
+
+    def _commit(self, what: str, labels: tuple[Label, ...]) -> None:
+        if all(label.action for label in labels):
+            whole = [(label.start_s, label.end_s) for label in labels] == [self.timeline.range_s]
+            is_stream = bool(labels) and (self.labelled.is_stream or not whole)
+            self.edited.emit(what, AppLabels(labels, self.labelled.subject, is_stream))
+        else:
+            self.action_needed.emit()
+        self.show_labels(self.labelled)  # Takes back a drag that was refused.
+
+
+def _status(labelled: AppLabels) -> str:
+    if labelled.is_stream:
+        return "Unlabelled time is background." if labelled.labels else "All of it is background."
+    return (
+        "The whole file is one action." if labelled.labels else "Drag along the lane to label it."
+    )

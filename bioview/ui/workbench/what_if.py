@@ -1,0 +1,160 @@
+"""Testing an idea: switch parts or phases off and rescore, or retrain without them."""
+
+from dataclasses import replace
+
+from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtWidgets import QCheckBox, QWidget
+
+from bioview.api.summary import NO_ANSWER
+from bioview.core.arrays import Bools
+from bioview.core.parts import PARTS, Span
+from bioview.recognition.causes import cells_of, overlapping_parts, overlapping_spans, rescored
+from bioview.recognition.results import Evaluation, JudgedClip, Recipe, phase_name
+from bioview.ui.jobs import Job
+from bioview.ui.selection import Selection
+from bioview.ui.widgets import button, column, label, row
+from bioview.ui.workbench.cards import TextTable
+
+_HINT = "Click a part in any view, or a cell of the map for a phase too."
+_CAUTION = "An idea that was found on these subjects needs new ones to prove it."
+
+
+class WhatIf(QWidget):
+    changed = pyqtSignal()
+    retrain_asked = pyqtSignal(object)
+    """With the `Recipe` to train by."""
+    keep_asked = pyqtSignal(object)
+    """With the retrained `Evaluation`, to work on from now on."""
+
+    def __init__(self, selection: Selection) -> None:
+        super().__init__()
+        self._selection = selection
+        self._evaluation: Evaluation | None = None
+        self._cell: list[JudgedClip] = []
+        self._spans: tuple[Span, ...] = ()
+        self._job: Job | None = None
+        self.parts: set[int] = set()
+        self.phases: set[Span] = set()
+        self.outcomes: dict[str, Evaluation] = {}
+        self.part_button = button("", self._toggle_part)
+        self.phase_button = button("", self._toggle_phase)
+        self.overlaps = QCheckBox("With all that overlap it")
+        self.overlaps.setToolTip("The arm and the whole body see the forearm's movement too.")
+        self.restore_button = button("Switch all on", self._restore)
+        self.retrain_button = button("Retrain without", self._retrain, role="primary")
+        self.keep_button = button("Keep the retrained models", self._keep, _CAUTION)
+        self.listing, self.verdict = label("", "muted", True), label(wrap=True)
+        self.table = TextTable()
+        switches = (self.part_button, self.phase_button, self.overlaps, self.listing, self.verdict)
+        actions = row(self.restore_button, self.retrain_button)
+        rest = (self.table, actions, self.keep_button, label(_CAUTION, "caption", True), None)
+        self.setLayout(column(*switches, *rest, margin=10, spacing=8))
+        selection.changed.connect(self._show_switches)
+
+    @property
+    def off(self) -> Bools:
+        return cells_of(self.parts, self.phases, self._spans)
+
+    def set_cell(self, evaluation: Evaluation, clips: list[JudgedClip]) -> None:
+        """What is switched off stays so from cell to cell, within one evaluation."""
+        self._cell = clips
+        if evaluation is self._evaluation:
+            self._show_outcomes()
+            return
+        self._evaluation = evaluation
+        self._spans = next((m.skeleton.spans for m in evaluation.models if m.skeleton), ())
+        self.setEnabled(bool(self._spans))
+        self._restore()
+
+    def show_clip(self, before: JudgedClip, after: JudgedClip) -> None:
+        still = "now " if after.answer != before.answer else "still " * bool(self.off.any())
+        said = "rightly named" if after.is_right else "taken for"
+        self.verdict.setText(f"This clip is {still}{said} {after.answer or NO_ANSWER}.")
+
+    def show_retrained(self, retrained: Evaluation) -> None:
+        """Unless the user has moved on to another idea meanwhile."""
+        same_split = self._evaluation and retrained.split is self._evaluation.split
+        if same_split and retrained.recipe == self._recipe():
+            self.outcomes["Retrained"] = retrained
+            self._show_outcomes()
+
+    def _phase(self) -> Span | None:
+        span = self._selection.span
+        return self._spans[span] if span is not None and span < len(self._spans) else None
+
+    def _toggle_part(self) -> None:
+        if (part := self._selection.part) is not None:
+            group = overlapping_parts(part) if self.overlaps.isChecked() else {part}
+            self.parts = self.parts - group if part in self.parts else self.parts | group
+            self._rescore()
+
+    def _toggle_phase(self) -> None:
+        if phase := self._phase():
+            group = overlapping_spans(phase, self._spans) if self.overlaps.isChecked() else {phase}
+            self.phases = self.phases - group if phase in self.phases else self.phases | group
+            self._rescore()
+
+    def _restore(self) -> None:
+        self.parts, self.phases = set(), set()
+        self._rescore()
+
+    def _rescore(self) -> None:
+        """The clip on show follows at once, and all the others in the background."""
+        if self._job:
+            self._job.cancel()
+        if (evaluation := self._evaluation) is None:
+            return
+        self.outcomes, off = {"As trained": evaluation}, self.off
+        if off.any():
+            clips = evaluation.clips
+            self._job = Job(lambda _: tuple(rescored(clip, off) for clip in clips), self)
+            self._job.succeeded.connect(self._show_rescored)
+            self._job.failed.connect(self.verdict.setText)
+            self._job.start()
+        self._show_switches()
+        self._show_outcomes()
+        self.changed.emit()
+
+    def _show_rescored(self, clips: tuple[JudgedClip, ...]) -> None:
+        self.outcomes["Switched off"] = replace(self.outcomes["As trained"], clips=clips)
+        self._show_outcomes()
+
+    def _recipe(self) -> Recipe:
+        recipe = self._evaluation.recipe if self._evaluation else Recipe()
+        phases = self.phases.union(recipe.without_spans)
+        return replace(
+            recipe,
+            without_parts=tuple(sorted(self.parts.union(recipe.without_parts))),
+            without_spans=tuple(span for span in self._spans if span in phases),
+        )
+
+    def _retrain(self) -> None:
+        self.retrain_asked.emit(self._recipe())
+
+    def _keep(self) -> None:
+        self.keep_asked.emit(self.outcomes["Retrained"])
+
+    def _show_switches(self) -> None:
+        part, phase = self._selection.part, self._phase()
+        for switch, name, is_off in (
+            (self.part_button, "a part" if part is None else PARTS[part].label, part in self.parts),
+            (self.phase_button, phase_name(phase) if phase else "a phase", phase in self.phases),
+        ):
+            switch.setText(f"Switch {'on' if is_off else 'off'}: {name}")
+        self.part_button.setEnabled(part is not None)
+        self.phase_button.setEnabled(phase is not None)
+        any_off = bool(self.parts or self.phases)
+        self.listing.setText(f"Off: {', '.join(self._recipe().left_out)}." if any_off else _HINT)
+        self.restore_button.setEnabled(any_off)
+        self.retrain_button.setEnabled(any_off and not self.off.all())
+
+    def _show_outcomes(self) -> None:
+        cell = {(clip.take, clip.label) for clip in self._cell}
+        rows = []
+        for name, outcome in self.outcomes.items():
+            here = [clip.is_right for clip in outcome.clips if (clip.take, clip.label) in cell]
+            overall = 100 * sum(clip.is_right for clip in outcome.clips) / len(outcome.clips)
+            rows.append((name, f"{sum(here)} of {len(here)}", f"{overall:.1f} %"))
+        self.table.show_rows(("Right", "This cell", "All clips"), rows)
+        self.table.fit_rows()
+        self.keep_button.setVisible("Retrained" in self.outcomes)

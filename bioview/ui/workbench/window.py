@@ -1,0 +1,297 @@
+"""The workbench's window: five steps, and the work that leads from one to the next."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PyQt6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget, QTabWidget, QWidget
+
+from bioview.api.evaluate import evaluate
+from bioview.api.inputs import AS_FOUND, training_data
+from bioview.api.survey import Survey, survey
+from bioview.core.progress import Progress
+from bioview.formats.model_file import save_model
+from bioview.formats.options import Ambiguous, ReadOptions
+from bioview.recognition.evaluation import cross_validate, train_by
+from bioview.recognition.model import Model
+from bioview.recognition.results import Evaluation, JudgedClip, Recipe
+from bioview.ui.app import application
+from bioview.ui.export import ask_path
+from bioview.ui.jobs import Job, JobBar, stop_all
+from bioview.ui.notice import Notice
+from bioview.ui.read_options import ReadOptionsDialog, ask_read_options
+from bioview.ui.workbench.confusions_page import ConfusionsPage
+from bioview.ui.workbench.data_page import DataPage
+from bioview.ui.workbench.labels_page import LabelsPage
+from bioview.ui.workbench.scores_page import ScoresPage
+from bioview.ui.workbench.toolbar import Toolbar, welcome
+from bioview.ui.workbench.why_page import WhyPage
+
+_TITLE = "bioview workbench"
+
+
+def run(path: Path | None = None, options: ReadOptions = AS_FOUND) -> int:
+    app = application()
+    window = Workbench()
+    window.show()
+    if path:
+        window.open_folder(path, options)
+    status = app.exec()
+    stop_all()
+    return status
+
+
+class Workbench(QMainWindow):
+    model_ready = pyqtSignal(object)
+    """With a `Model` that was just trained and saved."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.survey: Survey | None = None
+        self.evaluation: Evaluation | None = None
+        self._options = AS_FOUND
+        self._edited = False
+        self._working: Job | None = None
+        self._reading_bar, self.work_bar = JobBar(), JobBar()
+        self.data, self.labels, self.scores = DataPage(), LabelsPage(), ScoresPage()
+        self.confusions, self.why = ConfusionsPage(), WhyPage()
+        self.tabs = QTabWidget()
+        pages = (self.data, self.labels, self.scores, self.confusions, self.why)
+        for page, title in zip(
+            pages, ("Data", "Labels", "Evaluate", "Confusions", "Why"), strict=True
+        ):
+            self.tabs.addTab(page, f"  {self.tabs.count() + 1}   {title}  ")
+        self._stack = QStackedWidget()
+        self._stack.addWidget(welcome(self.choose_folder))
+        self._stack.addWidget(self.tabs)
+        self.setCentralWidget(self._stack)
+        self.toolbar = Toolbar(self, [self._reading_bar, self.work_bar])
+        self.addToolBar(self.toolbar)
+        self.notice = Notice(self)
+        self._connect()
+        self.setWindowTitle(_TITLE)
+        self.setAcceptDrops(True)
+        self.resize(1340, 700)
+        self._show_evaluation(None)
+
+    def _connect(self) -> None:
+        self.tabs.currentChanged.connect(self._on_step)
+        self.data.file_asked.connect(self._show_file)
+        self.labels.question_raised.connect(self._on_file_question)
+        self.labels.told.connect(self.notice.tell)
+        self.labels.book.changed.connect(self._on_edit)
+        self.labels.book.reread_needed.connect(self.read_again)
+        self.labels.book.failed.connect(self.notice.warn)
+        self.scores.bar.run_asked.connect(self.evaluate)
+        self.scores.confusion_picked.connect(self._show_confusion)
+        self.confusions.why_asked.connect(lambda: self.tabs.setCurrentWidget(self.why))
+        self.confusions.relabel_asked.connect(self._relabel)
+        self.why.what_if.retrain_asked.connect(self._retrain)
+        self.why.what_if.keep_asked.connect(self._keep)
+
+    def choose_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Open a folder of recordings"):
+            self.open_folder(Path(folder))
+
+    def choose_labels_file(self) -> None:
+        kinds = "Labels (*.csv *.tsv *.txt)"
+        if file := QFileDialog.getOpenFileName(self, "Open a labels file", filter=kinds)[0]:
+            self.open_folder(Path(file))
+
+    def open_folder(self, path: Path, options: ReadOptions = AS_FOUND) -> None:
+        """A folder or a labels file. What is open stays so until the new one has been read."""
+        job = Job(lambda progress: survey(Path(path), options, progress), self)
+
+        def refuse(message: str) -> None:
+            asked = isinstance(job.error, Ambiguous) and ask_read_options(self, job.error, options)
+            if asked and asked != options:
+                self.open_folder(path, asked)
+            else:
+                self.notice.warn(message)
+
+        job.succeeded.connect(lambda found: self._show_survey(found, options))
+        job.failed.connect(refuse)
+        self._reading_bar.cancel()
+        self._reading_bar.watch(job, "Reading").start()
+
+    def read_again(self) -> None:
+        if self.survey:
+            self.open_folder(self.survey.path, self._options)
+
+    def choose_read_options(self) -> None:
+        """For the whole folder, previewed on the file that is open in Labels."""
+        if self.survey and self.labels.path:
+            self._read_with(ReadOptionsDialog(self.labels.path, self._options, self).ask())
+
+    def _on_file_question(self, error: Ambiguous) -> None:
+        self._read_with(ask_read_options(self, error, self._options))
+
+    def _read_with(self, options: ReadOptions | None) -> None:
+        if self.survey and options and options != self._options:
+            self.notice.tell("These answers now hold for every skeleton file in the folder.")
+            self.open_folder(self.survey.path, options)
+
+    def _show_survey(self, found: Survey, options: ReadOptions) -> None:
+        is_new = self.survey is None or found.path != self.survey.path
+        self.survey, self._options, self._edited = found, options, False
+        if is_new:
+            self.notice.hide()
+            self.work_bar.cancel()
+            self._show_evaluation(None)
+            self.scores.bar.forget_choices()
+            self.setWindowTitle(f"{found.path.resolve().name} - {_TITLE}")
+            self._stack.setCurrentWidget(self.tabs)
+            self.tabs.setCurrentWidget(self.data if found.data_set.takes else self.labels)
+        self.data.show_survey(found)
+        self.labels.show_survey(found, options)
+        self.scores.bar.offer(found.data_set)
+        self._enable()
+
+    def _on_edit(self) -> None:
+        self._reading_bar.cancel()  # What it has read may be out of date by now.
+        self._edited = True
+        self.scores.bar.outdated.setVisible(bool(self.evaluation or self.busy))
+
+    def _on_step(self) -> None:
+        page = self.tabs.currentWidget()
+        if self._edited and page is not self.labels:
+            self.read_again()
+        if page is self.why and self.evaluation:
+            if self.confusions.clip is None:
+                self.confusions.show_confusion(0)
+            if self.confusions.clip:
+                self.why.show_cell(self.evaluation, self.confusions.clips, self.confusions.clip)
+        self._enable()
+
+    def _show_file(self, path: Path, at_s: float) -> None:
+        self.tabs.setCurrentWidget(self.labels)
+        self.labels.show_file(path, at_s)
+
+    def _relabel(self, clip: JudgedClip) -> None:
+        if path := clip.take.recording.path:
+            self._show_file(path, clip.label.start_s)
+
+    def _show_confusion(self, rank: int) -> None:
+        self.confusions.show_confusion(rank)
+        self.tabs.setCurrentWidget(self.confusions)
+
+    @property
+    def busy(self) -> bool:
+        return self._working is not None and self._working.running
+
+    def work(
+        self, stage: str, work: Callable[[Progress], Any], then: Callable[[Any], object]
+    ) -> None:
+        """One long job at a time."""
+        if self.busy:
+            self.notice.tell("Other work is under way. Wait for it, or cancel it.")
+            return
+        self.notice.hide()
+        self._working = job = Job(work, self)
+        job.succeeded.connect(then)
+        job.failed.connect(self.notice.warn)
+        job.finished.connect(self._enable)
+        self.work_bar.watch(job, stage).start()
+        self._enable()
+
+    def save(self, path: Path, write: Callable[[], None]) -> None:
+        job = Job(lambda _: write(), self)
+        job.succeeded.connect(lambda: self.notice.tell(f"Saved {path}."))
+        job.failed.connect(self.notice.warn)
+        self.notice.tell(f"Saving {path}…")
+        job.start()
+
+    def evaluate(self) -> None:
+        if self.survey is None:
+            return
+        self.tabs.setCurrentWidget(self.scores)
+        path, options, chosen = self.survey.path, self._options, self.scores.bar.settings()
+        if chosen.problem:
+            self.notice.warn(chosen.problem)
+            return
+
+        def work(progress: Progress) -> Evaluation:
+            return evaluate(
+                path,
+                test_subjects=chosen.test_subjects,
+                leave_one_out=chosen.test_subjects is None,
+                preset=chosen.preset,
+                pathways=chosen.pathways,
+                options=options,
+                progress=progress,
+            )
+
+        self.scores.bar.outdated.hide()
+        self.work("Evaluating", work, self._show_evaluation)
+
+    def _retrain(self, recipe: Recipe) -> None:
+        if before := self.evaluation:
+
+            def work(progress: Progress) -> Evaluation:
+                after = cross_validate(before.split, recipe, before.seed, progress)
+                return replace(after, source=before.source, skipped=before.skipped)
+
+            self.work("Retraining", work, self.why.what_if.show_retrained)
+
+    def _keep(self, retrained: Evaluation) -> None:
+        self._show_evaluation(retrained)
+        self.tabs.setCurrentWidget(self.scores)
+
+    def _show_evaluation(self, evaluation: Evaluation | None) -> None:
+        self.evaluation = evaluation
+        self.scores.show_evaluation(evaluation)
+        self.confusions.show_evaluation(evaluation)
+        if evaluation and self.tabs.currentWidget() is self.why:
+            self._on_step()
+        self._enable()
+
+    def train(self) -> None:
+        """On every subject, and without what the evaluation on show was trained without."""
+        if self.survey is None:
+            return
+        path, options, chosen = self.survey.path, self._options, self.scores.bar.settings()
+        recipe = self.evaluation.recipe if self.evaluation else Recipe()
+        recipe = replace(recipe, preset=chosen.preset, pathways=chosen.pathways)
+        output = ask_path(self, "Save the model", path.resolve().stem, {"bvmodel": "bioview model"})
+        if output is None:
+            return
+
+        def work(progress: Progress) -> Model:
+            data_set = training_data(path, options, None, recipe.preset, recipe.pathways, progress)
+            model = train_by(recipe, data_set.takes, progress)
+            save_model(model, output)
+            return model
+
+        def announce(model: Model) -> None:
+            without = f", without {', '.join(recipe.left_out)}" if recipe.left_out else ""
+            self.notice.tell(f"Saved {output}: {len(model.actions)} actions{without}.")
+            self.model_ready.emit(model)
+
+        self.work("Training", work, announce)
+
+    def _enable(self) -> None:
+        for page in (self.confusions, self.why):
+            self.tabs.setTabEnabled(self.tabs.indexOf(page), self.evaluation is not None)
+        self.scores.bar.run_button.setEnabled(not self.busy)
+        self.toolbar.refresh()
+
+    def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
+        if event and _dropped(event):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent | None) -> None:
+        if event and (path := _dropped(event)):
+            self.open_folder(path)
+
+    def closeEvent(self, event: QCloseEvent | None) -> None:
+        self._reading_bar.cancel()
+        self.work_bar.cancel()
+        super().closeEvent(event)
+
+
+def _dropped(event: QDropEvent) -> Path | None:
+    urls = data.urls() if (data := event.mimeData()) else []
+    return Path(urls[0].toLocalFile()) if urls and urls[0].isLocalFile() else None
