@@ -14,6 +14,7 @@ _HOMES = {
     "Cancelled": "core.errors",
     "OutputSettings": "live.outputs",
     "ReadOptions": "formats.options",
+    "Recording": "core.recording",
     "VideoOptions": "video.options",
     "classify": "api.clips",
     "convert": "api.files",

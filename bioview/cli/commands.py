@@ -32,14 +32,17 @@ def _open(request: Namespace, terminal: Terminal) -> None:
     check_window()
     from bioview.ui import app
 
-    terminal.failed = app.run(
-        request.source,
-        request.model,
-        screenshot=request.screenshot,
-        at_s=request.at,
-        options=read_options(request),
-        presenter=request.presenter,
-    ) != 0
+    terminal.failed = (
+        app.run(
+            request.source,
+            request.model,
+            screenshot=request.screenshot,
+            at_s=request.at,
+            options=read_options(request),
+            presenter=request.presenter,
+        )
+        != 0
+    )
 
 
 def _workbench(request: Namespace, terminal: Terminal) -> None:

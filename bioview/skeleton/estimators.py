@@ -45,7 +45,7 @@ class GlobalLdsNeighbour(ClassifierMixin, BaseEstimator):
 
     def _systems(self, X: Movements) -> Observed:
         hierarchy = Hierarchy(self.order, 1, _kinds(self.features))
-        return next(hierarchy.systems(hierarchy.resampled(_checked(X)), hierarchy.whole_body()))
+        return hierarchy.systems(hierarchy.resampled(_checked(X)), hierarchy.whole_body())[0]
 
 
 class _MachineMixin(ClassifierMixin):

@@ -86,7 +86,7 @@ class LdsMachine:
 
     @cached_property
     def _support_systems(self) -> list[Observed]:
-        return list(self.hierarchy.systems(self.support_m, self.weights > 0))
+        return self.hierarchy.systems(self.support_m, self.weights > 0)
 
 
 def fit_lds_machine(

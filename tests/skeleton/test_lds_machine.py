@@ -4,6 +4,7 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.svm import SVC
+from threadpoolctl import threadpool_limits
 
 from bioview.core.body import Joint
 from bioview.core.errors import BioviewError
@@ -66,6 +67,15 @@ def test_the_strongest_part_holds_the_joint_that_moves(machine):
     for action, movement in enumerate(UNSEEN):
         part = machine.contributions(movement)[action].sum(axis=1).argmax()
         assert MOVERS[action] in PARTS[part].joints
+
+
+def test_threads_change_no_distance():
+    movements_m, cells = SMALL.resampled(TRAINING), SMALL.whole_body()
+    with threadpool_limits(1):
+        (alone,) = SMALL.distances(movements_m, cells)
+    with threadpool_limits(2):
+        (shared,) = SMALL.distances(movements_m, cells)
+    assert np.array_equal(shared, alone)
 
 
 def test_only_allowed_cells_get_weight():
