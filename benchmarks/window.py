@@ -128,7 +128,7 @@ def row(name, make_source, model):
     window.close()
     closing_s = time.perf_counter() - closing_s
     return (
-        f"| {name} | {min(len(delays_ms), arrived)} of {arrived} | {len(delays_ms) / MEASURED_S:.1f} "
+        f"| {name} | {len(delays_ms)} of {arrived} | {len(delays_ms) / MEASURED_S:.1f} "
         f"| {stall_ms:.0f} | {np.percentile(delays_ms, 95):.0f} "
         f"| {later.skipped_windows - rates.skipped_windows} | {cores:.2f} "
         f"| {without_window(make_source(), model):.2f} | {closing_s:.2f} |"

@@ -18,17 +18,17 @@ DECISIONS_A_SECOND = 10
 # A *level* is a score on a scale where the action's threshold is 0 and a typical example is 1.
 SURE = 0.75
 """The level at which an action is announced without waiting for its peak."""
-PATIENCE_S = 0.6
+PATIENCE_S = 0.8
 """How long a rising level is watched before its action is announced anyway."""
 RELEASE = -0.15
 """The level below which an event ends."""
-DIP = 0.2
+DIP = 0.25
 """A level that falls and rises again by this much marks a new performance."""
 REFRACTORY = 0.5
 """The share of an action's length that must pass between announcing the last event and it."""
 LEAD = 0.75
 """The share of an action that has usually passed when it is announced."""
-FLAT = 0.02
+FLAT = -0.03
 
 
 def is_due(previous_frame_s: float, frame_s: float) -> bool:

@@ -19,7 +19,7 @@ from bioview.skeleton.movements import STILL_M, reach_m
 from bioview.skeleton.paper_machine import PaperMachine, fit_paper_machine
 from bioview.skeleton.postures import postures
 
-WINDOW_SCALE = 1.0
+WINDOW_SCALE = 1.3
 WINDOW_LIMITS_S = (1.0, 2.5)
 WINDOWS_A_LABEL = 16
 WINDOW_LIMITS = (900, 30_000)

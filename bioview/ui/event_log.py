@@ -10,7 +10,7 @@ from bioview.ui import theme, widgets
 from bioview.ui.canvas import clock
 from bioview.ui.verdict import sentence
 
-_COLUMNS = ("Time", "Action", "Confidence")
+_COLUMNS = ("Start", "Action", "Confidence")
 _Role = Qt.ItemDataRole
 
 

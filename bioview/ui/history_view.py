@@ -9,10 +9,11 @@ from PyQt6.QtCore import QSize
 from bioview.core.arrays import Floats
 from bioview.ui import theme
 
-_SHOWN_S = 20
+_LONGEST_S = 20
 _NAMED_FROM = 0.3
 """A curve that peaks above this is named at its peak, so that colour is not the only cue."""
-_NAME_GAP_S = 3.0
+_NAME_GAP = 0.16
+"""The least share of the width between two names."""
 _VISIBLE_FROM = 0.01
 
 
@@ -24,27 +25,38 @@ class HistoryView(pg.PlotWidget):
         plot = self.getPlotItem()
         plot.hideButtons()
         plot.setMouseEnabled(False, False)
-        plot.setRange(xRange=(-_SHOWN_S, 0.9), yRange=(0, 1.22), padding=0)
         plot.setContentsMargins(2, 0, 4, 2)
-        seconds = [(-s, f"{s} s ago") for s in range(5, _SHOWN_S, 5)]
-        for side, ticks in (("bottom", [*seconds, (0, "now")]), ("left", [(0.5, "0.5"), (1, "1")])):
+        for side in ("bottom", "left"):
             axis = plot.getAxis(side)
-            axis.setTicks([ticks])
             axis.setPen(theme.LINE)
             axis.setTextPen(theme.MUTED)
             axis.setTickFont(theme.font(11))
         plot.getAxis("left").setWidth(28)
+        plot.getAxis("left").setTicks([[(0.5, "0.5"), (1, "1")]])
+        self.set_length(None)
         self.setMinimumSize(200, 70)
-        self.setToolTip(f"Each action's fused membership over the last {_SHOWN_S} seconds")
+        self.setToolTip("Each action's fused membership over the last seconds")
 
     def sizeHint(self) -> QSize:
         return QSize(500, 130)
+
+    def set_length(self, duration_s: float | None) -> None:
+        """A short file fills the width. None is for a live source."""
+        self._shown_s = shown_s = min(max(duration_s or _LONGEST_S, 2), _LONGEST_S)
+        step_s = 1 if shown_s <= 6 else 2 if shown_s <= 12 else 5
+        seconds = [(-s, f"{s} s ago") for s in range(step_s, int(0.95 * shown_s) + 1, step_s)]
+        plot = self.getPlotItem()
+        plot.getAxis("bottom").setTicks([[*seconds, (0, "now")]])
+        plot.setRange(xRange=(-shown_s, 0.03 * shown_s), yRange=(0, 1.22), padding=0)
 
     def set_actions(self, actions: Sequence[str]) -> None:
         self.getPlotItem().clear()
         colours = theme.action_colours(actions)
         # Qt draws a pen of one pixel several times faster than any wider one.
-        self.curves = [pg.PlotCurveItem(pen=pg.mkPen(c), antialias=True) for c in colours.values()]
+        self.curves = [
+            pg.PlotCurveItem(pen=pg.mkPen(colour), brush=theme.faded(colour, 0.22), antialias=True)
+            for colour in colours.values()
+        ]
         self.names = [pg.TextItem(_short(name), colour) for name, colour in colours.items()]
         for name in self.names:
             name.setFont(theme.font(11))
@@ -62,13 +74,13 @@ class HistoryView(pg.PlotWidget):
             curve, name, values = self.curves[action], self.names[action], memberships[:, action]
             curve.setVisible(bool(peaks[action] > _VISIBLE_FROM))
             if curve.isVisible():
-                curve.setData(ago_s, values)
+                curve.setData(ago_s, values, fillLevel=0 if peaks[action] > _NAMED_FROM else None)
             peak_s = float(ago_s[values.argmax()])
-            clear = all(abs(peak_s - other_s) > _NAME_GAP_S for other_s in named_s)
+            clear = all(abs(peak_s - other_s) > _NAME_GAP * self._shown_s for other_s in named_s)
             name.setVisible(bool(clear and peaks[action] > _NAMED_FROM))
             if name.isVisible():
                 named_s.append(peak_s)
-                name.setAnchor((-peak_s / -_SHOWN_S + 1, 0.85))
+                name.setAnchor((1 + peak_s / self._shown_s, 0.85))
                 name.setPos(peak_s, peaks[action])
 
 

@@ -24,6 +24,7 @@ from bioview.ui.transport import Transport
 from bioview.ui.verdict import HEIGHT_PX, Verdict, VerdictView, verdict_of
 
 SIZE_PX = (1366, 768)
+_GAP_PX = 5
 _PRESENTED_SHARE = 0.16
 """Of the screen's height, for the action's name in presenter mode."""
 
@@ -67,6 +68,7 @@ class MainWindow(QMainWindow):
         self._player = self._add_strip("player", self.transport, Qt.ToolBarArea.BottomToolBarArea)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setAcceptDrops(True)
+        self.setFocus()
 
     def _add_strip(self, name: str, content: QWidget, area: Qt.ToolBarArea) -> QToolBar:
         strip = QToolBar()
@@ -74,7 +76,10 @@ class MainWindow(QMainWindow):
         strip.setMovable(False)
         content.setBackgroundRole(QPalette.ColorRole.Window)
         content.setAutoFillBackground(True)
-        strip.addWidget(content)
+        spaced = widgets.holding(widgets.row(content))
+        is_top = area == Qt.ToolBarArea.TopToolBarArea
+        spaced.setContentsMargins(0, 0 if is_top else _GAP_PX, 0, _GAP_PX if is_top else 0)
+        strip.addWidget(spaced)
         self.addToolBar(area, strip)
         return strip
 

@@ -84,6 +84,7 @@ class Panels:
             lambda history, _: self.history.show_history(history.time_s, history.memberships),
             self.history,
         )
+        feed.bind(lambda s: (s.playback and s.playback.end_s,), self.history.set_length)
         feed.bind(lambda s: (s.events,), self.events.rows.set_events, self.events)
         feed.bind(
             lambda s: (s.sensitivity, s.model),

@@ -8,7 +8,8 @@ from bioview.core.arrays import Floats
 from bioview.ui import theme
 
 _STRENGTH_LEVELS = 4
-_BARB = 0.35 * np.exp(2.65j)
+_SHORTEST_PX = 3
+_BARB = 0.3 * np.exp(2.65j)
 
 
 def draw_strokes(
@@ -27,8 +28,10 @@ def draw_strokes(
 def draw_arrows(
     painter: QPainter, arrows: Floats, to_view: QTransform, colour: QColor, width_px: float
 ) -> None:
-    """Rows of x, y, dx and dy."""
+    """Rows of x, y, dx and dy. One too short to show its direction is left out."""
     tails, shafts = arrows[:, 0] + 1j * arrows[:, 1], arrows[:, 2] + 1j * arrows[:, 3]
+    visible = np.abs(shafts * to_view.m11()) >= _SHORTEST_PX
+    tails, shafts = tails[visible], shafts[visible]
     tips = tails + shafts
     ends = np.concatenate([tails, tips + shafts * _BARB, tips + shafts * _BARB.conjugate()])
     _draw_lines(painter, np.tile(tips, 3), ends, to_view, QPen(colour, width_px))

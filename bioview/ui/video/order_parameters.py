@@ -17,7 +17,6 @@ from bioview.video.synergetic import compete
 if TYPE_CHECKING:
     from bioview.recognition.model import Model
 
-_MOST_POINTS = 32
 _NAMED = 5
 _LINE_PX = 16
 _NO_CONTEST = {
@@ -82,11 +81,8 @@ class OrderParametersView(Canvas):
         draw_text(painter, below, str(len(self.curves) - 1), theme.MUTED, RIGHT)
 
     def _draw_curves(self, painter: QPainter, plot: QRectF, ranked: list[int]) -> None:
-        last = len(self.curves) - 1
-        # Most of the fighting is early, so that is where most of the points go.
-        steps = np.unique((np.linspace(0, 1, _MOST_POINTS) ** 2 * last).round().astype(int))
-        xs = (plot.left() + plot.width() * steps / max(last, 1)).tolist()
-        ys = plot.bottom() - plot.height() * np.clip(self.curves[steps], 0, 1)
+        xs = np.linspace(plot.left(), plot.right(), len(self.curves)).tolist()
+        ys = plot.bottom() - plot.height() * np.clip(self.curves, 0, 1)
         for rank, action in reversed(list(enumerate(ranked))):
             colour = theme.action_colour(action) if rank < _NAMED else theme.FAINT
             points = list(map(QPointF, xs, ys[:, action].tolist()))

@@ -17,6 +17,9 @@ from bioview.video.overlays import NO_ARROWS, NO_STROKES, flow_arrows
 if TYPE_CHECKING:
     from bioview.recognition.model import Model
 
+_FLOW_S = 0.25
+"""The flow comes as the travel in 0.1 s, which is too short to see in a small panel."""
+
 
 class PictureView(QWidget):
     picked = pyqtSignal(float, float)
@@ -32,7 +35,7 @@ class PictureView(QWidget):
         self.caption = ElidedLabel(role="caption")
         self.pose = chip("Pose", "The performer's joints in the picture", True)
         self.strokes = chip("Strokes", "Form: the best action's Gabor strokes, as matched", True)
-        self.flow = chip("Flow", "Motion: how far each patch travels in 0.1 s", True)
+        self.flow = chip("Flow", f"Motion: how far each patch would travel in {_FLOW_S} s", True)
         self.mirror = chip("Mirror", "Show it as a mirror would. Recognition is not affected.")
         switches = row(self.pose, self.strokes, self.flow, None, self.mirror, spacing=3)
         layout = column(switches, self.canvas, self.caption, margin=4, spacing=3)
@@ -76,6 +79,9 @@ class PictureView(QWidget):
         canvas.set_picture(frame.picture)
         canvas.mirrored, canvas.sight = self.mirror.isChecked(), frame.sight
         canvas.joints_px, canvas.strokes, canvas.arrows = None, NO_STROKES, NO_ARROWS
+        # This follows the switches and not each frame's marks, so that it does not flicker.
+        measured = bool(self._model and self._model.video)
+        canvas.veiled = measured and (self.strokes.isChecked() or self.flow.isChecked())
         self.caption.setText(self._add_overlays(frame.sight))
         canvas.update()
 
@@ -107,8 +113,8 @@ class PictureView(QWidget):
     def _add_flow(self, sight: Sight) -> str:
         if sight.motion is None:
             return "No flow yet" if sight.seeing.features else "This model reads no form or motion"
-        self.canvas.arrows = flow_arrows(sight)
-        return "Flow in 0.1 s"
+        self.canvas.arrows = flow_arrows(sight) * (1, 1, _FLOW_S / 0.1, _FLOW_S / 0.1)
+        return f"Flow in {_FLOW_S} s"
 
     def _best_action(self) -> int | None:
         """None at rest, and for an analysis left over from another model."""

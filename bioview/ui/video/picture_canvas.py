@@ -12,7 +12,8 @@ from bioview.ui.canvas import CENTRE, Canvas, draw_text, fill_rounded
 from bioview.ui.video.marks import draw_arrows, draw_strokes
 from bioview.video.overlays import NO_ARROWS, NO_STROKES
 
-_VEIL = QColor(0, 0, 0, 90)
+_VEIL = QColor(0, 0, 0, 65)
+_FORM, _MOTION = (theme.PATHWAY_COLOURS[name].lighter(118) for name in ("form", "motion"))
 
 
 class PictureCanvas(Canvas):
@@ -21,6 +22,8 @@ class PictureCanvas(Canvas):
     def __init__(self) -> None:
         super().__init__()
         self.mirrored = False
+        self.veiled = False
+        """Darkened, so that thin marks are legible in a bright room."""
         self.hint = ""
         self.sight: Sight | None = None
         self.joints_px: Floats | None = None
@@ -57,12 +60,11 @@ class PictureCanvas(Canvas):
         painter.setClipRect(area)
         if self.sight:
             self._draw_people(painter, to_view, self.sight, area)
+        weight = max(1.0, area.height() / 320)
         if self.joints_px is not None:
-            self._draw_pose(painter, to_view, self.joints_px)
-        draw_strokes(painter, self.strokes, to_view, theme.PATHWAY_COLOURS["form"].lighter(115), 2)
-        draw_arrows(
-            painter, self.arrows, to_view, theme.PATHWAY_COLOURS["motion"].lighter(125), 1.4
-        )
+            self._draw_pose(painter, to_view, self.joints_px, weight)
+        draw_strokes(painter, self.strokes, to_view, _FORM, 1.8 * weight)
+        draw_arrows(painter, self.arrows, to_view, _MOTION, 1.2 * weight)
         painter.setClipping(False)
         if self.hint:
             self._draw_hint(painter, area)
@@ -81,9 +83,7 @@ class PictureCanvas(Canvas):
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.setTransform(to_view, combine=True)
         painter.drawImage(0, 0, self._image)
-        # The veil keeps thin marks legible in a bright room. It follows what can be measured, not
-        # the marks of this frame, so that it does not flicker.
-        if self.sight and self.sight.crop_px:
+        if self.veiled:
             painter.fillRect(self._image.rect(), _VEIL)
         painter.restore()
 
@@ -104,17 +104,19 @@ class PictureCanvas(Canvas):
                 fill_rounded(painter, tag, theme.ACCENT)
                 draw_text(painter, tag, "performer", theme.BACKGROUND, CENTRE)
 
-    def _draw_pose(self, painter: QPainter, to_view: QTransform, joints_px: Floats) -> None:
+    def _draw_pose(
+        self, painter: QPainter, to_view: QTransform, joints_px: Floats, weight: float
+    ) -> None:
         ends_px = joints_px[np.array(BONES)].reshape(-1, 4)
         bones = [to_view.map(QLineF(*row)) for row in ends_px[np.isfinite(ends_px).all(1)].tolist()]
         if bones:
-            for pen in (QPen(theme.faded(theme.BACKGROUND, 0.55), 3.5), QPen(theme.TEXT, 1.5)):
-                painter.setPen(pen)
+            for colour, width in ((theme.faded(theme.BACKGROUND, 0.55), 3.5), (theme.TEXT, 1.5)):
+                painter.setPen(QPen(colour, width * weight))
                 painter.drawLines(bones)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.ACCENT)
         for x, y in joints_px[np.isfinite(joints_px).all(1)].tolist():
-            painter.drawEllipse(to_view.map(QPointF(x, y)), 2, 2)
+            painter.drawEllipse(to_view.map(QPointF(x, y)), 2 * weight, 2 * weight)
 
     def _draw_hint(self, painter: QPainter, area: QRectF) -> None:
         painter.setFont(theme.font(14 if self.width() > 360 else 12, bold=True))

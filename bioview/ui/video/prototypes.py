@@ -6,9 +6,11 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PyQt6.QtCore import QPointF, QRectF, Qt
 from PyQt6.QtGui import QPainter, QPen, QPixmap, QTransform
 
+from bioview.core.arrays import Floats
 from bioview.recognition.analysis import Analysis
 from bioview.ui import theme
 from bioview.ui.canvas import CENTRE, RIGHT, Canvas, draw_text, fill_rounded
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from bioview.video.overlays import Prototype
 
 _MARGIN_PX, _HEADER_PX, _NAME_PX, _GAP_PX = 6, 22, 15, 4
+_MOST_ARROWS, _LONGEST_ARROW = 10, 0.15
 
 
 class PrototypesView(Canvas):
@@ -77,7 +80,7 @@ class PrototypesView(Canvas):
     def tooltip_at(self, point: QPointF) -> str:
         for index, action in enumerate(self._actions):
             if self.tile(index).adjusted(0, 0, 0, _NAME_PX).contains(point):
-                return f"{action}\nStrokes: the edges that mark it out. Arrows: its usual flow."
+                return f"{action}\nStrokes: the edges that mark it out. Arrows: where its flow is strongest."
         return ""
 
     def _painted_tiles(self) -> QPixmap:
@@ -97,7 +100,7 @@ class PrototypesView(Canvas):
         if any(len(prototype.strokes) for prototype in self._prototypes):
             draw_text(painter, line, "Learned Gabor strokes", theme.PATHWAY_COLOURS["form"])
         if any(len(prototype.arrows) for prototype in self._prototypes):
-            draw_text(painter, line, "Mean flow", theme.PATHWAY_COLOURS["motion"], RIGHT)
+            draw_text(painter, line, "Main flow", theme.PATHWAY_COLOURS["motion"], RIGHT)
 
     def _draw_tile(self, painter: QPainter, index: int) -> None:
         tile, prototype = self.tile(index), self._prototypes[index]
@@ -106,8 +109,21 @@ class PrototypesView(Canvas):
         width_px = max(1.0, tile.width() / 80)
         painter.setClipRect(tile)
         draw_strokes(painter, prototype.strokes, to_view, theme.PATHWAY_COLOURS["form"], width_px)
-        draw_arrows(painter, prototype.arrows, to_view, theme.PATHWAY_COLOURS["motion"], width_px)
+        draw_arrows(
+            painter,
+            _strongest(prototype.arrows),
+            to_view,
+            theme.PATHWAY_COLOURS["motion"],
+            width_px,
+        )
         painter.setClipping(False)
         painter.setFont(theme.font(11))
         name = QRectF(tile.left() - 1, tile.bottom() + 1, tile.width() + 2, _NAME_PX)
         draw_text(painter, name, self._actions[index], theme.TEXT, CENTRE)
+
+
+def _strongest(arrows: Floats) -> Floats:
+    """A few arrows, scaled so that a slow action's are as legible as a quick one's."""
+    lengths = np.hypot(arrows[:, 2], arrows[:, 3])
+    scale = _LONGEST_ARROW / lengths.max(initial=1e-9)
+    return arrows[np.argsort(lengths)[-_MOST_ARROWS:]] * (1, 1, scale, scale)
