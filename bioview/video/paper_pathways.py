@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from bioview.core.arrays import Floats, Ints
 from bioview.core.evidence import Evidence, membership
 from bioview.core.sight import Sight
+from bioview.video.active_basis import Templates
 from bioview.video.gabor import CELLS
 from bioview.video.glimpses import Glimpses
 from bioview.video.maps import CROP_PX, DIRECTIONS, FLOW_S, mirrored_form
 from bioview.video.synergetic import at_start, evolve, normalised
-from bioview.video.templates import Templates
 
 ATTENDING_STEPS = 5
 """The competition is read early, while the losers still have something to say to the fusion."""
@@ -49,10 +49,8 @@ class TemplatePathway:
         return self.templates.strokes(own[self.templates.weights[own].sum(axis=1).argmax()])
 
     def matched_strokes(self, form: NDArray[Any], action: int) -> Floats:
-        from bioview.video.active_basis import best_sketch
-
-        score, strokes = best_sketch(self.templates, form, self._own(action))
-        other, image = best_sketch(self.templates, mirrored_form(form), self._own(action))
+        score, strokes = self.templates.best_sketch(form, self._own(action))
+        other, image = self.templates.best_sketch(mirrored_form(form), self._own(action))
         flipped = image * (-1, 1, -1, 1, 1) + (1, 0, 0, 0, 0)
         return flipped if self.either_side and other > score else strokes
 
@@ -110,12 +108,10 @@ def template_responses(
     templates: Templates, glimpses: Glimpses, rows: Ints, either_side: bool
 ) -> Floats:
     """Sides x rows x elements: what the templates find, followed through these frames."""
-    from bioview.video.active_basis import follow
-
     sights = [glimpses.sights[row] for row in rows]
     forms, drifts = np.array([s.form for s in sights]), _drifts(sights, glimpses.time_s[rows])
     sides = [(forms, drifts), (mirrored_form(forms), drifts * (-1, 1))][: 1 + either_side]
-    return np.array([follow(templates, *side) for side in sides])
+    return np.array([templates.follow(*side)[1] for side in sides])
 
 
 def _drifts(sights: list[Sight], time_s: Floats) -> Floats:

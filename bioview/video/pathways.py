@@ -19,6 +19,7 @@ from bioview.video.maps import mirrored_form
 from bioview.video.options import VideoOptions
 from bioview.video.overlays import NO_STROKES, Prototype, arrows_of, in_picture, strokes_of
 from bioview.video.paper_pathways import FlowPathway, TemplatePathway
+from bioview.video.paper_training import fit_flows, fit_templates
 from bioview.video.sides import facing_alike, has_mirrored_pair
 from bioview.video.snapshots import TRACE_S
 
@@ -115,9 +116,6 @@ def fit_video(
     arrows = [arrows_of(_mean_motion(sights), opposed=True) for sights in _frames(aligned)]
     video = VideoPathways(settings, least_stir, (), {})
     if preset == "paper":
-        # It needs numba, which is slow to import.
-        from bioview.video.paper_training import fit_flows, fit_templates
-
         if "motion" in names:
             video = replace(video, flows=fit_flows(aligned, either_side))
         if "form" in names:

@@ -56,8 +56,10 @@ def _signature(example: Example) -> Floats:
 
 def _mirrored(example: Example) -> Example:
     def image(sight: Sight) -> Sight:
-        assert sight.form is not None and sight.motion is not None
-        return replace(sight, form=mirrored_form(sight.form), motion=mirrored_motion(sight.motion))
+        assert sight.form is not None and sight.motion is not None and sight.crop_px
+        left, top, side, _ = sight.crop_px
+        form, motion = mirrored_form(sight.form), mirrored_motion(sight.motion)
+        return replace(sight, form=form, motion=motion, crop_px=(-left - side, top, side, side))
 
     glimpses = Glimpses(example.glimpses.time_s[example.rows], tuple(map(image, example.sights)))
     return replace(example, glimpses=glimpses, rows=np.arange(len(glimpses)))
