@@ -39,3 +39,5 @@ class Sight:
     motion: Floats | None = None
     change: float = 0.0
     """The share of the crop that is moving."""
+    sensed: bool = False
+    """Whether a depth sensor placed the person in the picture, so that no pose model need look."""

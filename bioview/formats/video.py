@@ -1,10 +1,12 @@
 """Video files, through OpenCV's FFmpeg. Frame times are read at once, and pictures on demand."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -38,15 +40,16 @@ def read_video(path: Path) -> Recording:
         rate_hz = capture.get(cv2.CAP_PROP_FPS)
         rate_hz = rate_hz if 0 < rate_hz < 10_000 else _USUAL_RATE_HZ
         declared_s = capture.get(cv2.CAP_PROP_FRAME_COUNT) / rate_hz
-        stamps_s = _frame_stamps(path, capture)
-    stamped = bool(np.all(np.diff(stamps_s) > 2 * _TICK_S))
-    if not stamped:
+        stamps_s, is_whole = _frame_stamps(path, capture)
+    if not len(stamps_s):
+        raise BioviewError(f"{path} has no picture that can be decoded. {_CONVERT}")
+    if not (stamped := _are_rising(stamps_s)):
         stamps_s = np.arange(len(stamps_s)) / rate_hz
     return Recording(
         stamps_s - stamps_s[0],
         pictures=_Pictures(path.absolute(), stamps_s, None if stamped else rate_hz),
         path=path,
-        notes=_damage(path, stamps_s[-1] + 1 / rate_hz, declared_s, rate_hz),
+        notes=() if is_whole else _damage(path, stamps_s[-1] + 1 / rate_hz, declared_s, rate_hz),
     )
 
 
@@ -56,37 +59,70 @@ def _opened(path: Path, *settings: int) -> Iterator[cv2.VideoCapture]:
         raise BioviewError(f"{path} does not exist. Check its name and folder.")
     if not path.stat().st_size:
         raise BioviewError(f"{path} is empty. Record or copy it again.")
-    # FFmpeg would take a relative name with a colon in it for a protocol.
-    capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG, settings)
+    capture = cv2.VideoCapture()
     try:
-        if not capture.isOpened():
-            raise BioviewError(
-                f"{path} cannot be decoded: it is not a video, or was cut short before its index "
-                f"was written. {_CONVERT}"
-            )
-        capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+        _open(path, capture, *settings)
         yield capture
     finally:
         capture.release()
 
 
-def _frame_stamps(path: Path, capture: cv2.VideoCapture) -> Floats:
-    """Headers miscount frames, so they are counted; in a long file, without decoding them."""
+def _open(path: Path, capture: cv2.VideoCapture, *settings: int) -> None:
+    # FFmpeg takes a relative name with a colon for a protocol, and OpenCV crashes on a `str` that
+    # is not valid Unicode.
+    name: Any = os.fsencode(path.absolute())
+    if not capture.open(name, cv2.CAP_FFMPEG, settings):
+        raise BioviewError(
+            f"{path} cannot be decoded: it is not a video, or was cut short before its index "
+            f"was written. {_CONVERT}"
+        )
+    capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+
+
+def _frame_stamps(path: Path, capture: cv2.VideoCapture) -> tuple[Floats, bool]:
+    """Headers miscount frames, so they are counted; in a long file, without decoding them all.
+
+    Also says whether the file is known to be whole.
+    """
     pixels = capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
     if pixels > MOST_PIXELS:
         raise BioviewError(f"{path} is larger than 8K, which is the limit. Scale it down.")
     with _opened(path, cv2.CAP_PROP_FORMAT, -1) as packets:
         stamps_s = np.sort(_stamps(path, packets))
-    if len(stamps_s) * pixels < _CHECKED_PIXELS:
+    count = len(stamps_s)
+    is_whole = count >= capture.get(cv2.CAP_PROP_FRAME_COUNT) or _is_whole_matroska(path)
+    if count * pixels < _CHECKED_PIXELS:
         stamps_s = _stamps(path, capture)
-    elif capture.grab():
+        # `grab` fails alike at the end and at a bad packet, but only the second has more after it.
+        return stamps_s, is_whole and not any(capture.grab() for _ in range(count - len(stamps_s)))
+    if not capture.grab():
+        return stamps_s[:0], False
+    if not _are_rising(stamps_s):
+        return stamps_s, is_whole
+    first_s = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+    _seek(path, capture, stamps_s[-1] - 0.5)
+    last_s = max(capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, *_stamps(path, capture), first_s)
+    if is_whole:
         # A file trimmed without encoding it again keeps hidden packets before its first picture.
-        stamps_s = stamps_s[stamps_s > capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 - _TICK_S]
-    else:
-        stamps_s = stamps_s[:0]
-    if not len(stamps_s):
-        raise BioviewError(f"{path} has no picture that can be decoded. {_CONVERT}")
-    return stamps_s
+        stamps_s = stamps_s - stamps_s[-1] + last_s
+    return stamps_s[(stamps_s > first_s - _TICK_S) & (stamps_s < last_s + _TICK_S)], is_whole
+
+
+def _are_rising(stamps_s: Floats) -> bool:
+    return bool(np.all(np.diff(stamps_s) > 2 * _TICK_S))
+
+
+def _seek(path: Path, capture: cv2.VideoCapture, stamp_s: float) -> None:
+    """Grab a frame at or before a stamp. OpenCV seeks by the mean rate, and can overshoot."""
+    aim_s, back_s = stamp_s, 0.5
+    while aim_s > 1:
+        capture.set(cv2.CAP_PROP_POS_MSEC, 1000 * aim_s)
+        if capture.grab() and 0 < capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 < stamp_s + _TICK_S:
+            return
+        aim_s, back_s = stamp_s - back_s, 4 * back_s
+    if aim_s < stamp_s:
+        _open(path, capture)
+    capture.grab()
 
 
 def _stamps(path: Path, capture: cv2.VideoCapture) -> Floats:
@@ -100,8 +136,16 @@ def _stamps(path: Path, capture: cv2.VideoCapture) -> Floats:
     return np.array(stamps_ms) / 1000
 
 
+def _is_whole_matroska(path: Path) -> bool:
+    """MKV and WebM count no frames, and their sound may run on, but they state their size."""
+    with path.open("rb") as file:
+        head = file.read(128)
+    found = re.match(rb"\x1a\x45\xdf\xa3.*?\x18\x53\x80\x67\x01(.{7})", head, re.DOTALL)
+    return bool(found and found.end() + int.from_bytes(found[1]) <= path.stat().st_size)
+
+
 def _damage(path: Path, read_s: float, declared_s: float, rate_hz: float) -> tuple[str, ...]:
-    # Sound files overstate their length a little, as when the audio track runs on.
+    # Intact files overstate their length a little, as when the audio track runs on.
     if declared_s - read_s <= max(3 / rate_hz, 0.02 * declared_s):
         return ()
     return (
@@ -122,7 +166,7 @@ class _Pictures:
         if first >= len(self.stamps_s):
             return
         with _opened(self.path) as capture:
-            self._seek(capture, self.stamps_s[first])
+            _seek(self.path, capture, 0 if self.counted_rate_hz else self.stamps_s[first])
             picture = self._picture(capture)
             for stamp_s in self.stamps_s[first:]:
                 fresh = False
@@ -134,19 +178,6 @@ class _Pictures:
         if self.counted_rate_hz:
             return (capture.get(cv2.CAP_PROP_POS_FRAMES) - 1) / self.counted_rate_hz
         return capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-
-    def _seek(self, capture: cv2.VideoCapture, stamp_s: float) -> None:
-        """Grab a frame at or before a stamp. OpenCV seeks by the mean rate, and can overshoot."""
-        aim_s, back_s = stamp_s, 0.5
-        while aim_s > 1 and not self.counted_rate_hz:
-            capture.set(cv2.CAP_PROP_POS_MSEC, 1000 * aim_s)
-            if capture.grab() and 0 < self._now_s(capture) < stamp_s + _TICK_S:
-                return
-            aim_s, back_s = stamp_s - back_s, 4 * back_s
-        if aim_s < stamp_s:
-            capture.open(str(self.path), cv2.CAP_FFMPEG)
-            capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-        capture.grab()
 
     def _picture(self, capture: cv2.VideoCapture) -> Picture:
         decoded, picture = capture.retrieve()

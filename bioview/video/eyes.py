@@ -3,7 +3,6 @@
 from collections import deque
 from dataclasses import replace
 
-from bioview.core.arrays import Floats, Picture
 from bioview.core.body import nobody
 from bioview.core.errors import BioviewError
 from bioview.core.frame import Frame
@@ -45,6 +44,17 @@ def with_person(sight: Sight, person: Person | None, found: Found) -> Sight:
     )
 
 
+def with_sensed(sight: Sight, given: Sight) -> Sight:
+    """A depth sensor has already chosen the performer and placed them in its picture."""
+    return replace(
+        sight,
+        box_px=given.box_px,
+        joints_px=given.joints_px,
+        others_px=given.others_px,
+        sensed=True,
+    )
+
+
 class Eyes:
     """Keeps the state that runs from frame to frame, so it belongs to one thread."""
 
@@ -68,8 +78,10 @@ class Eyes:
         picture, time_s = frame.picture, frame.time_s
         if picture is None:
             return frame
-        if frame.sight and frame.joints_m is not None and frame.sight.form is None:
-            return replace(frame, sight=self._guided(picture, time_s, frame.joints_m, frame.sight))
+        if frame.sight and frame.sight.sensed:
+            person = sensed_person(frame.joints_m, frame.sight.joints_px)
+            sight = self._retina.look(picture, time_s, person)
+            return replace(frame, sight=with_sensed(sight, frame.sight))
         if not self._tracker:
             return replace(frame, sight=self._retina.look(picture, time_s, None))
         if self._pointed:
@@ -80,11 +92,3 @@ class Eyes:
         if frame.joints_m is not None:
             return replace(frame, sight=sight)
         return replace(frame, sight=sight, joints_m=person.joints_m if person else nobody())
-
-    def _guided(self, picture: Picture, time_s: float, joints_m: Floats, given: Sight) -> Sight:
-        """A depth sensor has already chosen the performer and placed them in its picture."""
-        person = None if given.joints_px is None else sensed_person(joints_m, given.joints_px)
-        sight = self._retina.look(picture, time_s, person)
-        return replace(
-            sight, box_px=given.box_px, joints_px=given.joints_px, others_px=given.others_px
-        )

@@ -94,8 +94,10 @@ class Lifter:
         return _placed(self._smoother, height, width)
 
 
-def sensed_person(joints_m: Floats, joints_px: Floats) -> Person | None:
+def sensed_person(joints_m: Floats | None, joints_px: Floats | None) -> Person | None:
     """From a depth sensor, which gives both the body and its place in the picture."""
+    if joints_m is None or joints_px is None:
+        return None
     joints = np.column_stack([joints_px, joints_m, np.ones(len(joints_m))])
     seen = np.isfinite(joints.sum(axis=1))
     if seen.sum() < 3 or not seen[J.HipCenter]:

@@ -15,8 +15,15 @@ from bioview.core.sight import Box, Seeing, Sight
 from bioview.core.takes import Take
 from bioview.video.blazepose import LANDMARK_COUNT
 from bioview.video.cache import Arrays, cached, fingerprint
-from bioview.video.eyes import SKELETON_ONLY, needs_pose, new_tracker, settled, with_person
-from bioview.video.lifting import Lifter, Person
+from bioview.video.eyes import (
+    SKELETON_ONLY,
+    needs_pose,
+    new_tracker,
+    settled,
+    with_person,
+    with_sensed,
+)
+from bioview.video.lifting import Lifter, Person, sensed_person
 from bioview.video.options import BOXES, check_choice
 from bioview.video.pose_files import SHA256
 from bioview.video.retina import Retina
@@ -41,6 +48,8 @@ def perceive(
     if not recording.pictures or not len(recording):
         return recording
     settings, video = settled(settings), fingerprint(recording)
+    if recording.sights and (first := recording.sights[0]) and first.sensed:
+        return _guided(recording, settings, video, progress)
     founds: list[Found] = [Found(None)] * len(recording)
     people: list[Person | None] = [None] * len(recording)
     if needs_pose(settings):
@@ -72,6 +81,15 @@ def perceive_takes(
         except BioviewError as error:
             messages.append(str(error))
     return seen, messages
+
+
+def _guided(
+    recording: Recording, settings: Seeing, video: str | None, progress: Progress
+) -> Recording:
+    given = [sight or Sight(None) for sight in recording.sights or ()]
+    people = list(map(sensed_person, recording.body_m, (sight.joints_px for sight in given)))
+    plain = _sights(recording, settings, video and f"{video} sensed", people, progress)
+    return replace(recording, sights=list(map(with_sensed, plain, given)))
 
 
 def _nobody_note(recording: Recording, settings: Seeing) -> str:
