@@ -1,39 +1,43 @@
-"""Whether a live run keeps its memory level: for 30 minutes with faults, or 8 hours at full speed.
+"""Whether a live run survives and keeps its memory level.
 
-python -m benchmarks.endurance soak [MINUTES]
-python -m benchmarks.endurance flood [HOURS]
+python -m benchmarks.endurance sensor [MINUTES]   the window on a Kinect-like source, with faults
+python -m benchmarks.endurance camera [MINUTES]   the same on a network camera, with the pose model
+python -m benchmarks.endurance flood [HOURS]      skeleton frames at full speed, with no window
 
-Both record to a file and send OSC to a socket of their own. The frames are the synthetic demo's.
+The defaults are 30 minutes and 8 hours. Each run records to a file, and sends OSC to a socket of
+its own. The frames are the synthetic demo's.
 """
 
 import argparse
+import os
 import socket
 import statistics
 import tempfile
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from itertools import cycle
+from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 from unittest import mock
 
 import psutil
 
-from bioview.core.files import bundled
+from bioview.api.inputs import open_model
 from bioview.core.frame import Frame
-from bioview.formats.model_file import load_model
 from bioview.formats.reading import read_recording
 from bioview.live import worker
 from bioview.live.outputs import OutputSettings
 from bioview.live.session import Session
-from bioview.sources.opening import file_of
-from bioview.sources.source import SourceLost
+from bioview.sources.opening import file_of, open_source
+from bioview.sources.source import Source, SourceLost
+from tests.sources.mjpeg_server import MjpegServer
 
 RATE_HZ = 30
-FAULT_S, CALM_S = 2.5, 7.5
+FAULT_S, CALM_S, RECOVERY_LIMIT_S = 5.0, 10.0, 60.0
 
 
 class Sensor:
@@ -43,7 +47,7 @@ class Sensor:
 
     def __init__(self, paced: bool) -> None:
         demo = read_recording(file_of("demo"))
-        self.fault = ""
+        self.fault: str | None = None
         self.sent = 0
         self._demo = demo if paced else replace(demo, pictures=None)
         self._paced, self._frames, self._stopped = paced, iter(()), threading.Event()
@@ -67,106 +71,154 @@ class Sensor:
         return replace(frame, time_s=stamps_s.get(self.fault, time_s))
 
     def close(self) -> None:
-        pass
+        """There is no device to let go of."""
 
     def interrupt(self) -> None:
         self._stopped.set()
 
 
 class Run:
-    def __init__(self, session: Session, sensor: Sensor, folder: Path) -> None:
-        self.session, self.sensor, self.folder = session, sensor, folder
+    def __init__(self, session: Session, folder: Path, wait: Callable[[float], None]) -> None:
+        self.session, self._folder, self._wait = session, folder, wait
         self.memory_mb: list[float] = []
         self.counts: Counter[str] = Counter()
 
+    @contextmanager
+    def of(self, source: Source, close: Callable[[], object]) -> Iterator[None]:
+        session, path = self.session, self._folder / "run.bvrec"
+        with socket.socket(type=socket.SOCK_DGRAM) as sink:
+            sink.bind(("127.0.0.1", 0))
+            target = f"127.0.0.1:{sink.getsockname()[1]}"
+            session.outputs.configure(OutputSettings(osc=target, memberships=True, joints=True))
+            session.set_model(open_model("starter"))
+            session.listen(
+                lambda frame: self.counts.update(frames=1),
+                lambda event: self.counts.update(events=event.ongoing),
+            )
+            recorder = session.open_recording(source, path, video=False, force=False)
+            try:
+                yield
+            finally:
+                self.counts["skipped windows"] = session.snapshot().rates.skipped_windows
+                close()
+        recorder.thread.join()
+        recorded = read_recording(path)
+        self.counts["frames recorded"] = len(recorded)
+        self.counts["events recorded"] = len(recorded.events)
+
     def watch(self, seconds: float) -> None:
-        """Take snapshots as the window does."""
-        end_s = time.perf_counter() + seconds
-        while time.perf_counter() < end_s:
-            self.session.snapshot()
-            time.sleep(1 / 60)
+        self._wait(seconds)
         self.memory_mb.append(psutil.Process().memory_info().rss / 1e6)
 
-    def sensor_fault(self, fault: str) -> None:
-        self.sensor.fault = fault
-        self.watch(FAULT_S)
-        self.sensor.fault = ""
+    def soak(self, device: Sensor | MjpegServer, faults: tuple[str, ...], minutes: float) -> None:
+        upsets = [
+            *(partial(self._device_fault, device, fault) for fault in faults),
+            partial(self._worker_fault, lambda *_: 1 / 0),
+            partial(self._worker_fault, lambda *_: time.sleep(1.5)),
+            self._rewind,
+            self._other_model,
+        ]
+        end_s = time.perf_counter() + 60 * minutes
+        self._recovers()
+        for upset in cycle(upsets):
+            upset()
+            self.counts["faults and changes"] += 1
+            self.counts["recovered from"] += self._recovers()
+            self.watch(CALM_S)
+            if time.perf_counter() > end_s:
+                return
 
-    def worker_fault(self, effect: object) -> None:
-        with mock.patch.object(worker, "analyse_window", side_effect=effect):
+    def _recovers(self) -> bool:
+        limit_s, before = time.perf_counter() + RECOVERY_LIMIT_S, self.session.snapshot().analysis
+        while time.perf_counter() < limit_s:
+            self._wait(0.2)
+            now = self.session.snapshot()
+            if not now.problem and now.analysis not in (None, before):
+                return True
+        return False
+
+    def _device_fault(self, device: Sensor | MjpegServer, fault: str) -> None:
+        device.fault = fault
+        self.watch(FAULT_S)
+        device.fault = None
+
+    def _worker_fault(self, analysis: Callable[..., object]) -> None:
+        with mock.patch.object(worker, "analyse_window", analysis):
             self.watch(FAULT_S)
 
-    def rewind(self) -> None:
+    def _rewind(self) -> None:
         self.session.seek(self.session.snapshot().frame.time_s - 30)
         self.session.play()
-        self.session.save_stretch(self.folder / "stretch.bvrec", force=True)
+        self.session.save_stretch(self._folder / "stretch.bvrec", video=True, force=True)
         self.watch(FAULT_S)
         self.session.go_live()
 
-    def other_model(self) -> None:
-        first = self.session.snapshot().model
-        self.session.set_model(load_model(bundled("resources/demo.bvmodel")))
+    def _other_model(self) -> None:
+        self.session.set_model(open_model("starter"))
         self.watch(FAULT_S)
-        self.session.set_model(first)
 
 
-def soak(run: Run, minutes: float) -> None:
-    sensor_faults = ("unplugged", "hung", "clock jumps", "clock stops")
-    upsets = [lambda fault=fault: run.sensor_fault(fault) for fault in sensor_faults] + [
-        lambda: run.worker_fault(RuntimeError("injected")),
-        lambda: run.worker_fault(lambda *_: time.sleep(1.5)),
-        run.rewind,
-        run.other_model,
-    ]
-    end_s = time.perf_counter() + 60 * minutes
-    for upset in cycle(upsets):
-        upset()
-        run.watch(CALM_S)
-        snapshot = run.session.snapshot()
-        run.counts["faults and changes"] += 1
-        run.counts["recovered from"] += not snapshot.problem and snapshot.analysis is not None
-        if time.perf_counter() > end_s:
-            return
+def in_window(kind: str, minutes: float, folder: Path) -> Run:
+    from PyQt6.QtCore import QEventLoop, QTimer
+
+    from bioview.ui.app import application, settle_memory
+    from bioview.ui.main_window import MainWindow
+
+    def wait(seconds: float) -> None:
+        loop = QEventLoop()
+        QTimer.singleShot(round(1000 * seconds), loop.quit)
+        loop.exec()
+
+    application()
+    window = MainWindow()
+    window.show()
+    run = Run(window.session, folder, wait)
+    with ExitStack() as stack, mock.patch("sys.excepthook") as uncaught:
+        if kind == "sensor":
+            source = device = Sensor(paced=True)
+            faults = ("unplugged", "hung", "clock jumps", "clock stops")
+        else:
+            os.environ["no_proxy"] = "127.0.0.1"
+            pictures = islice(read_recording(file_of("demo")).pictures(0), 600)
+            device = stack.enter_context(MjpegServer(pictures))
+            source, faults = open_source(device.url), ("unplugged", "stalled", "frozen")
+        with run.of(source, window.close):
+            settle_memory()
+            run.soak(device, faults, minutes)
+    run.counts["uncaught errors"] = uncaught.call_count
+    return run
 
 
-def flood(run: Run, hours: float) -> None:
-    while run.sensor.sent < hours * 3600 * RATE_HZ:
-        run.watch(0.5)
-
-
-@contextmanager
-def running(paced: bool) -> Iterator[Run]:
-    with tempfile.TemporaryDirectory() as folder, socket.socket(type=socket.SOCK_DGRAM) as sink:
-        sink.bind(("127.0.0.1", 0))
-        target, path = f"127.0.0.1:{sink.getsockname()[1]}", Path(folder, "run.bvrec")
-        with Session(load_model(bundled("resources/starter.bvmodel"))) as session:
-            run = Run(session, Sensor(paced), Path(folder))
-            session.outputs.configure(OutputSettings(osc=target, memberships=True, joints=paced))
-            session.listen(on_event=lambda event: run.counts.update(events=event.ongoing))
-            session.open_recording(run.sensor, path, video=False, force=False)
-            yield run
-            run.counts["skipped windows"] = session.snapshot().rates.skipped_windows
-        run.counts["frames"] = run.sensor.sent
-        run.counts["frames recorded"] = len(read_recording(path))
-    run.counts["threads left"] = threading.active_count() - 1
+def flood(hours: float, folder: Path) -> Run:
+    session, sensor = Session(), Sensor(paced=False)
+    run = Run(session, folder, time.sleep)
+    with run.of(sensor, session.close):
+        while sensor.sent < hours * 3600 * RATE_HZ:
+            session.snapshot()
+            run.watch(0.1)
+    return run
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("test", choices=("soak", "flood"))
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("kind", choices=("sensor", "camera", "flood"))
     parser.add_argument("length", type=float, nargs="?")
     arguments, begun_s = parser.parse_args(), time.perf_counter()
-    test, usual = (soak, 30) if arguments.test == "soak" else (flood, 8)
-    with running(paced=test is soak) as run:
-        test(run, arguments.length or usual)
-    sixth = len(run.memory_mb) // 6
-    warm_mb = statistics.median(run.memory_mb[sixth : 2 * sixth])
-    last_mb = statistics.median(run.memory_mb[-sixth:])
-    print(f"| {arguments.test}, {time.perf_counter() - begun_s:.0f} s | |\n| --- | --- |")
+    with tempfile.TemporaryDirectory() as folder:
+        if arguments.kind == "flood":
+            run = flood(arguments.length or 8, Path(folder))
+        else:
+            run = in_window(arguments.kind, arguments.length or 30, Path(folder))
+    run.counts["threads left"] = threading.active_count() - 1
+    size = len(run.memory_mb) // 6
+    sixths_mb = [statistics.median(run.memory_mb[n * size : (n + 1) * size]) for n in range(6)]
+    change = max(sixths_mb[2:]) / sixths_mb[1] - 1
+    took = f"{time.perf_counter() - begun_s:.0f} s, {time.process_time():.0f} s of processor time"
+    print(f"| {arguments.kind} | {took} |\n| --- | --- |")
     for name, count in run.counts.items():
         print(f"| {name} | {count:,} |")
-    print(f"| memory after warm-up (median of the second sixth) | {warm_mb:.0f} MB |")
-    print(f"| memory in the last sixth | {last_mb:.0f} MB ({last_mb / warm_mb - 1:+.1%}) |")
+    print(f"| memory, median of each sixth | {', '.join(f'{mb:.0f}' for mb in sixths_mb)} MB |")
+    print(f"| the highest, against the second sixth | {change:+.1%} |")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,8 @@ from bioview.live.threads import failure, started
 from bioview.sources.replay import Replay
 from bioview.sources.source import Source, SourceLost
 
-_RETRY_S = 0.5
+FIRST_RETRY_S, SLOWEST_RETRY_S = 0.25, 2.0
+"""Each try of a camera starts a process, so one that stays away is tried less often."""
 _HANDOVER_S = 2.0
 
 
@@ -26,6 +27,7 @@ class Capture:
         self.gave_up = False
         self.rate = RateMeter()
         self._source, self._on_frame, self._on_idle = source, on_frame, on_idle
+        self._retry_s = FIRST_RETRY_S
         self._clock = None if isinstance(source, Replay) else SteadyClock()
         self._arrived_s: float | None = None
         self._stopped = threading.Event()
@@ -53,7 +55,9 @@ class Capture:
                 self.problem = failure(f"Reading {self._source.name}", error)
                 self.gave_up = isinstance(error, BioviewError) and not isinstance(error, SourceLost)
                 self._on_idle()
-                self._stopped.wait(0 if self.gave_up else _RETRY_S)
+                self._stopped.wait(0 if self.gave_up else self._retry_s)
+                self._retry_s = min(2 * self._retry_s, SLOWEST_RETRY_S)
+        del self._on_frame, self._on_idle  # See `threads.started`.
 
     def _await_end_of(self, thread: threading.Thread) -> None:
         deadline_s = time.perf_counter() + _HANDOVER_S
@@ -73,7 +77,7 @@ class Capture:
 
     def _deliver(self, frame: Frame) -> None:
         self._arrived_s = arrived_s = time.perf_counter()
-        self.problem = ""
+        self.problem, self._retry_s = "", FIRST_RETRY_S
         self.rate.tick()
         if self._clock:
             frame = replace(frame, time_s=self._clock.mend(frame.time_s, arrived_s))

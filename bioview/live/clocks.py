@@ -30,10 +30,11 @@ class SteadyClock:
 
     def _next_s(self, device_s: float, by_arrival_s: float) -> float:
         claimed_s = device_s - self._origin_s
-        if self._last_s < claimed_s <= by_arrival_s + _LONGEST_LEAD_S:
+        earliest_s = self._last_s + _SHORTEST_STEP_S / 2
+        if earliest_s < claimed_s <= by_arrival_s + _LONGEST_LEAD_S:
             return claimed_s
         # A repeat or a small step back leaves the origin alone, or the clock would run fast.
-        if not self._last_s - _LONGEST_LAG_S <= claimed_s <= self._last_s:
+        if not self._last_s - _LONGEST_LAG_S <= claimed_s <= earliest_s:
             self._origin_s = device_s - by_arrival_s
         return by_arrival_s
 

@@ -68,6 +68,7 @@ class Lookout:
             except Exception as error:  # noqa: BLE001 - the top of a thread, which must report
                 frame, self.problem = look.arrival.frame, failure("Seeing the picture", error)
             self._on_seen(look.ring, replace(look.arrival, frame=frame))
+        del self._on_seen  # See `threads.started`.
 
     def _next(self) -> Look | None:
         with self._changed:

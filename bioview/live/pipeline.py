@@ -54,7 +54,7 @@ class Pipeline:
         self._on_frame, self._on_decision = on_frame, on_decision
         self._sight: Sight | None = None
         self._looked = self._finished = self._stopped = False
-        self.worker = Worker(self.ring, choices, self._decided)
+        self.worker = Worker(self.ring, choices, self._decided, self._mind_silence)
         self.lookout = Lookout(self._seen)
         self.capture = Capture(source, self._captured, self._idle)
         self.capture_thread: threading.Thread | None = None
@@ -99,15 +99,19 @@ class Pipeline:
         """Ask every thread to end, without waiting for any."""
         with self.lock:
             self._stopped = True
-            self.worker.stop(then=self.stop_recording)
+            self.stop_recording()
+            self.worker.stop()
         self.capture.stop()
         self.lookout.stop()
         if self.survey:
             self.survey.stop()
 
     def stop_recording(self, why: str = "") -> None:
-        if self.recorder:
-            self.recorder.stop(why)
+        """It takes no more frames, and ends when those that it has have had their decisions."""
+        with self.lock:
+            if self.recorder and not self.recorder.stopped:
+                self.recorder.stop(why)
+                self.worker.catch_up(then=self.recorder.finish)
 
     def _captured(self, frame: Frame, arrived_s: float) -> None:
         seeing = self._seeing_for(frame)
@@ -204,11 +208,16 @@ class Pipeline:
                 self._looked = True
                 self.worker.look()
             is_over = self.capture.gave_up or (self.replay is not None and self.replay.ended)
-            if self.capture.gave_up or (
-                (is_over or self.silent) and not self._finished and not self.lookout.busy
-            ):
+            if is_over and (self.capture.gave_up or not (self._finished or self.lookout.busy)):
                 self._finished = True
-                self.worker.finish(then=self._end if is_over else None)
+                self.worker.finish(then=self._end)
+
+    def _mind_silence(self) -> None:
+        """The worker does this, because the capture thread may be stuck opening the device."""
+        with self.lock:
+            if self.silent and not (self._finished or self.lookout.busy):
+                self._finished = True
+                self.worker.finish()
 
     def _end(self) -> None:
         with self.lock:
@@ -218,6 +227,6 @@ class Pipeline:
 
     def _decided(self, analysis: Analysis | None, events: Sequence[Event]) -> None:
         if self.recorder:
-            self.recorder.add_events(events)
+            self.recorder.add_events(filter(None, (*events, self.worker.open_event)))
         if self._on_decision:
             self._on_decision(analysis, events)

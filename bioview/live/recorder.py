@@ -12,7 +12,7 @@ from bioview.core.files import check_output
 from bioview.core.recording import Recording
 from bioview.formats.recording_file_writer import GrowingFile, Row, nothing_to_store
 from bioview.live.ring import Arrival
-from bioview.live.threads import failure, started
+from bioview.live.threads import failure
 from bioview.recognition.events import DECISIONS_A_SECOND
 
 COMMIT_EVERY_S = 0.5
@@ -28,6 +28,7 @@ class Recorder:
     """Adding never waits for the disk. `on_end` gets one sentence on how the recording ended.
 
     `original` is the recording that is being played, whose labels and synthetic mark are kept.
+    The program does not end before all that was added is on the disk.
     """
 
     def __init__(
@@ -42,18 +43,19 @@ class Recorder:
         check_output(path, force)
         self.path, self.video = path, video
         self.problem = ""
-        self.stopped = False
+        self.writing = True
+        self.stopped = self._finished = False
         self._on_end, self._force, self._original = on_end, force, original
         self._origin_s: float | None = None
         self._last_s = 0.0
         self._rows: list[Row] = []
         self._events: list[Event] = []
-        self._ongoing: Event | None = None
         self._lost_frames = 0
         self._written_s: float | None = None
         self._why = ""
         self._changed = threading.Condition()
-        self.thread = started("recorder", self._run)
+        self.thread = threading.Thread(target=self._run, name="bioview-recorder", daemon=False)
+        self.thread.start()
 
     def add_frame(self, arrival: Arrival, due: bool) -> None:
         """The file starts with a frame that a decision is `due` on, held from that tick."""
@@ -74,17 +76,20 @@ class Recorder:
                 self._changed.notify()
 
     def add_events(self, events: Iterable[Event]) -> None:
+        """Each takes the place of its earlier self, so an open event is stored as it stands."""
         with self._changed:
-            for event in () if self.stopped else events:
-                self._events.append(event)
-                self._ongoing = event if event.ongoing else None
+            if self._origin_s is not None and not self._finished:
+                self._events += [event for event in events if event.decided_s <= self._last_s]
 
     def stop(self, why: str = "") -> None:
+        """Take no more frames. The events of the last ones can come until `finish`."""
         with self._changed:
-            if self._ongoing and not self.stopped:
-                self._events.append(replace(self._ongoing, end_s=self._last_s))
             self._why = self._why if self.stopped else why
             self.stopped = True
+
+    def finish(self) -> None:
+        with self._changed:
+            self.stopped = self._finished = True
             self._changed.notify()
 
     def _run(self) -> None:
@@ -92,12 +97,14 @@ class Recorder:
             self._record()
         except Exception as error:  # noqa: BLE001 - the top of a thread, which must report
             self.problem = f"Recording stopped. {failure('Writing', error)}{self._what_is_kept()}"
-            self.stop()
+            self.finish()
+        self._rows, self.writing = [], False
         self._on_end(self.problem or self._outcome())
 
     def _record(self) -> None:
         with self._changed:
-            self._changed.wait_for(lambda: self._rows or self.stopped)
+            while not (self._rows or self._is_over()):
+                self._changed.wait(COMMIT_EVERY_S)
         if self._origin_s is None:
             return
         first, jpeg = self._rows[0]
@@ -108,8 +115,11 @@ class Recorder:
                 with self._changed:
                     self._changed.wait_for(self._is_pressing, COMMIT_EVERY_S)
 
+    def _is_over(self) -> bool:
+        return self._finished or not threading.main_thread().is_alive()
+
     def _is_pressing(self) -> bool:
-        return self.stopped or len(self._rows) >= MOST_WAITING_FRAMES // 4
+        return self._is_over() or len(self._rows) >= MOST_WAITING_FRAMES // 4
 
     def _file(self, origin_s: float) -> GrowingFile:
         labels = self._original.labels if self._original else ()
@@ -119,7 +129,7 @@ class Recorder:
     def _commit(self, file: GrowingFile, origin_s: float) -> bool:
         """Write all that waits, and say whether it was the last."""
         with self._changed:
-            rows, events, was_last = self._rows, self._events, self.stopped
+            rows, events, was_last = self._rows, self._events, self._is_over()
             self._rows, self._events = [], []
         if rows or events:
             file.append(rows, events)

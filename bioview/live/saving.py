@@ -19,12 +19,6 @@ Span = tuple[float | None, float | None]
 """From and to, in seconds. None is the recording's own start or end."""
 
 
-def check_not_playing(path: Path, playing: Recording | None) -> None:
-    source = playing.path if playing else None
-    if source and source.exists() and path.exists() and path.samefile(source):
-        raise BioviewError(f"{path} is the file that is playing. Choose another name.")
-
-
 def _cut(recording: Recording, start_s: float | None, end_s: float | None) -> Recording:
     """A stretch from a tick of the decision clock on, with the events decided in it."""
     first_s = float(recording.time_s[0]) if start_s is None else start_s

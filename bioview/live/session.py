@@ -17,7 +17,7 @@ from bioview.live.observing import observe, problem, rates, timeline_of
 from bioview.live.outputs import Outputs
 from bioview.live.pipeline import Pipeline
 from bioview.live.recorder import Recorder
-from bioview.live.saving import check_not_playing, start_saving
+from bioview.live.saving import start_saving
 from bioview.live.snapshot import Snapshot
 from bioview.live.threads import join_all
 from bioview.recognition.analysis import Analysis
@@ -26,6 +26,7 @@ from bioview.sources.replay import Replay
 from bioview.sources.source import Source
 
 POLL_S = 0.02
+CLOSE_WITHIN_S = 1.0
 _HOLD_S = 0.1
 _SURVEY_AHEAD_S = 300.0
 
@@ -62,13 +63,13 @@ class Session:
         self._replace(source).start(after=earlier)
 
     def close(self) -> None:
-        """End every thread, or give up within two seconds on one that is stuck."""
+        """End every thread, or soon give up on one that is stuck. A file is always finished."""
         live = self._live
         self._stop()
-        join_all(self._ending, 1.2)
-        if live:
-            live.stop_recording()
-        join_all(self._ending, 0.3)
+        join_all(self._ending, CLOSE_WITHIN_S)
+        if live and live.recorder:
+            live.recorder.finish()
+            live.recorder.thread.join(0.2)
         self.outputs.close()
 
     def snapshot(self) -> Snapshot:
@@ -175,7 +176,8 @@ class Session:
     ) -> None:
         stretch = replace(self._stretch(), events=self.snapshot().events)
         check_output(path, force)
-        check_not_playing(path, stretch)
+        self._check_unused(path)
+        self._notice = ""
         self._ending.append(start_saving(stretch, (start_s, end_s), path, video, self._announce))
 
     def start_recording(self, path: Path, *, video: bool = False, force: bool = False) -> Recorder:
@@ -257,13 +259,22 @@ class Session:
 
     def _record(self, live: Pipeline, path: Path, video: bool, force: bool) -> Recorder:
         original = live.replay.recording if live.replay else None
-        check_not_playing(path, original)
+        self._check_unused(path)
         recorder = Recorder(path, self._announce, video=video, force=force, original=original)
-        if live.recorder:
-            live.stop_recording()
-            self._ending.append(live.recorder.thread)
-        live.recorder, self._notice = recorder, ""
+        with live.lock:
+            if live.recorder:
+                live.stop_recording()
+                self._ending.append(live.recorder.thread)
+            live.recorder, self._notice = recorder, ""
         return recorder
+
+    def _check_unused(self, path: Path) -> None:
+        """Even with leave to replace it, a file in use would be lost, and its user with it."""
+        live = self._live
+        if live and live.replay and _is_same(path, live.replay.recording.path):
+            raise BioviewError(f"{path} is the file that is playing. Choose another name.")
+        if live and live.recorder and live.recorder.writing and _is_same(path, live.recorder.path):
+            raise BioviewError(f"{path} is being recorded. Choose another name.")
 
     def _choose(self, choices: Choices, look_again: bool = False) -> None:
         self._choices = choices
@@ -307,3 +318,9 @@ class Session:
                 self.outputs.send_analysis(analysis)
 
         return tell
+
+
+def _is_same(path: Path, other: Path | None) -> bool:
+    if other and other.exists() and path.exists():
+        return path.samefile(other)
+    return other is not None and path.resolve() == other.resolve()

@@ -9,7 +9,11 @@ from bioview.core.errors import BioviewError
 
 
 def started(name: str, work: Callable[[], None]) -> threading.Thread:
-    """A daemon, so that a call stuck in a driver cannot keep the program from ending."""
+    """A daemon, so that a call stuck in a driver cannot keep the program from ending.
+
+    `work` drops its callbacks as it ends. They lead back to its owner, and that cycle would keep
+    a minute of pictures and a pose model in memory until Python's next full collection.
+    """
     thread = threading.Thread(target=work, name=f"bioview-{name}", daemon=True)
     thread.start()
     return thread

@@ -4,7 +4,8 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
+from typing import NamedTuple
 
 from bioview.core.events import Event
 from bioview.core.recording import Recording
@@ -18,6 +19,7 @@ from bioview.recognition.deciding import analyse_window
 from bioview.recognition.events import EventDetector
 
 _SIGHT_WAIT_S = 0.06
+_QUIET_S = 0.25
 
 OnDecision = Callable[[Analysis | None, Sequence[Event]], None]
 
@@ -36,18 +38,29 @@ class Findings:
     """The choices behind the last analysis of a paused moment."""
 
 
-class Worker:
-    """Other threads only leave orders, which are carried out in turn between decisions."""
+class _Due(NamedTuple):
+    time_s: float
+    arrived_s: float
 
-    def __init__(self, ring: Ring, choices: Choices, on_decision: OnDecision) -> None:
+
+class Worker:
+    """Other threads only leave orders, which are carried out in turn between decisions.
+
+    `on_quiet` is called while no order comes.
+    """
+
+    def __init__(
+        self, ring: Ring, choices: Choices, on_decision: OnDecision, on_quiet: Callable[[], None]
+    ) -> None:
         self.findings = Findings(ring, choices, Journal(bounded=True))
         self.rate = RateMeter()
         self.delay_s = 0.0
         self.skipped = 0
-        self._on_decision = on_decision
+        self._on_decision, self._on_quiet = on_decision, on_quiet
         self._orders: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._takes_orders = True
         self._detector: EventDetector | None = None
-        self._due: Arrival | None = None
+        self._due: _Due | None = None
         self._look_wanted = False
         self._stopped = False
         self._busy_since_s: float | None = None
@@ -59,35 +72,52 @@ class Worker:
         since_s = self._busy_since_s
         return 0.0 if since_s is None else time.perf_counter() - since_s
 
+    @property
+    def open_event(self) -> Event | None:
+        """As it stands after the latest decision, for `on_decision` to read."""
+        return self._detector.current if self._detector else None
+
     def begin(self, ring: Ring) -> None:
         """Start afresh on another run of frames."""
-        self._orders.put(partial(self._begin, ring))
+        self._order(partial(self._begin, ring))
 
     def choose(self, choices: Choices) -> None:
-        self._orders.put(partial(self._choose, choices))
+        self._order(partial(self._choose, choices))
 
     def decide(self, due: Arrival) -> None:
         """Analyse the window that ends with this frame, and look for events."""
-        self._orders.put(partial(self._note_due, due.without_picture()))
+        self._order(partial(self._note_due, _Due(due.frame.time_s, due.arrived_s)))
 
     def look(self) -> None:
         """Analyse the newest moment for showing alone, as when the stream is paused."""
-        self._orders.put(partial(setattr, self, "_look_wanted", True))
+        self._order(partial(setattr, self, "_look_wanted", True))
+
+    def catch_up(self, then: Callable[[], None]) -> None:
+        """Call `then` once every frame so far has had its decision."""
+        self._order(self._decide)
+        self._order(then)
 
     def finish(self, then: Callable[[], None] | None = None) -> None:
         """End the event in progress, since no more frames are coming for now."""
-        self._orders.put(self._decide)
-        self._orders.put(self._finish)
+        self.catch_up(self._finish)
         if then:
-            self._orders.put(then)
+            self._order(then)
 
-    def stop(self, then: Callable[[], None]) -> None:
-        self.finish(then)
-        self._orders.put(partial(setattr, self, "_stopped", True))
+    def stop(self) -> None:
+        self.finish()
+        self._order(partial(setattr, self, "_stopped", True))
+        self._takes_orders = False
+
+    def _order(self, step: Callable[[], None]) -> None:
+        if self._takes_orders:
+            self._orders.put(step)
 
     def _run(self) -> None:
         while not self._stopped:
-            order = self._orders.get()
+            try:
+                order = self._orders.get(timeout=_QUIET_S)
+            except Empty:
+                order = self._on_quiet
             self._busy_since_s = time.perf_counter()
             self._attempt(order)
             if self._orders.empty() and not self._stopped:
@@ -95,6 +125,7 @@ class Worker:
             if self._orders.empty() and not self._stopped:
                 self._attempt(self._look)
             self._busy_since_s = None
+        del self._on_decision, self._on_quiet  # See `threads.started`.
 
     def _attempt(self, step: Callable[[], None]) -> None:
         try:
@@ -120,7 +151,7 @@ class Worker:
             journal = self.findings.journal.copy(with_decisions=False)
             self.findings = Findings(self.findings.ring, choices, journal)
 
-    def _note_due(self, due: Arrival) -> None:
+    def _note_due(self, due: _Due) -> None:
         self.skipped += self._due is not None
         self._due = due
 
@@ -130,8 +161,8 @@ class Worker:
         if due is None or (model := findings.choices.model) is None:
             return
         if model.video:
-            findings.ring.await_sight(due.frame.time_s, _SIGHT_WAIT_S)
-        if (analysis := self._analysis_at(due.frame.time_s)) is None:
+            findings.ring.await_sight(due.time_s, _SIGHT_WAIT_S)
+        if (analysis := self._analysis_at(due.time_s)) is None:
             return
         self._detector = detector = self._detector or EventDetector(model)
         detector.sensitivity.update(findings.choices.sensitivity)

@@ -30,11 +30,13 @@ class Cause(Enum):
     CRASHED = r"^Traceback"
 
 
+# These override the environment, where the reader of video files has silenced FFmpeg.
 _SETTINGS = {
     "OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS": "0",  # Else Windows takes up to 20 s to open.
     "OPENCV_FFMPEG_LOGLEVEL": "24",  # Warnings, which hold a server's reason for refusing.
     "OPENBLAS_NUM_THREADS": "1",
 }
+_PIPE_BYTES = 2**20
 
 
 class CameraLink:
@@ -50,10 +52,11 @@ class CameraLink:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env={**_SETTINGS, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+            env={**os.environ, **_SETTINGS, "PYTHONPATH": os.pathsep.join(sys.path)},
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             start_new_session=True,  # Ctrl-C is for bioview, which then ends this process.
         )
+        _widen(cast(IO[bytes], self._process.stderr))
         self._orders = cast(IO[bytes], self._process.stdin)
         self._log = threading.Thread(target=self._read_log, name="camera log", daemon=True)
         self._pictures = threading.Thread(target=self._read_pictures, name="camera", daemon=True)
@@ -100,3 +103,12 @@ class CameraLink:
             for line in pipe:
                 found = (cause for cause in Cause if re.search(cause.value.encode(), line))
                 self.cause = next(found, self.cause)
+
+
+def _widen(pipe: IO[bytes]) -> None:
+    """Let a whole picture fit, or its reader waits for Python's lock after every 64 kB."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)

@@ -77,7 +77,7 @@ def test_frames_reach_the_disk_while_the_recorder_runs(tmp_path):
         add(recorder, index)
         until(lambda index=index: path.exists() and len(read_bvrec(path)) == index + 1)
     assert recorder.thread.is_alive() and recorder_module.COMMIT_EVERY_S < 1
-    recorder.stop()
+    recorder.finish()
 
 
 def test_a_slow_disk_holds_nobody_up_and_its_losses_are_reported(tmp_path, monkeypatch):
@@ -96,7 +96,7 @@ def test_a_slow_disk_holds_nobody_up_and_its_losses_are_reported(tmp_path, monke
     for index in range(1, 18):
         add(recorder, index)
     may_end.set()
-    recorder.stop()
+    recorder.finish()
     assert "too slow for 7 frames" in until(lambda: news)[0]
     assert_whole(tmp_path / "run.bvrec", least_frames=11)
 
@@ -115,7 +115,7 @@ def test_nothing_is_overwritten_unasked(tmp_path):
 def test_a_file_to_be_replaced_stays_until_there_is_a_frame(tmp_path):
     (path := tmp_path / "run.bvrec").write_text("earlier")
     news = []
-    Recorder(path, news.append, force=True).stop()
+    Recorder(path, news.append, force=True).finish()
     assert "No frame came" in until(lambda: news)[0] and path.read_text() == "earlier"
 
 

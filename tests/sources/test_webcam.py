@@ -37,6 +37,7 @@ def camera_processes(parent=None):
 @pytest.fixture(autouse=True)
 def nothing_left_behind(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv("OPENCV_FFMPEG_LOGLEVEL", "-8")  # As once any video file has been read.
     before = set(threading.enumerate())
     yield
     assert set(threading.enumerate()) <= before
