@@ -11,7 +11,7 @@ from bioview.formats.options import ReadOptions
 from bioview.formats.subjects import plain_subject
 from bioview.recognition.evaluation import cross_validate
 from bioview.recognition.results import Evaluation, Recipe
-from bioview.recognition.splits import Split, hold_out, leave_out_in_turn, subjects_of
+from bioview.recognition.splits import hold_out, leave_out_in_turn, subjects_of
 from bioview.video.options import VideoOptions
 
 
@@ -33,7 +33,8 @@ def evaluate(
 
     `test_subjects` are tested, and the others, or those in `subjects`, train. Without them a public
     set follows its usual protocol. Any other set, a choice of `subjects` and `leave_one_out` leave
-    out each subject in turn. `seed` draws the intervals, and the folds where there is a choice.
+    out each subject in turn, though only the last does so singly past 20 subjects. `seed` deals
+    the folds where there is a choice.
     """
     taking_part, tested = _plain(subjects), _plain(test_subjects)
     if tested and leave_one_out:
@@ -43,8 +44,13 @@ def evaluate(
     chosen = listed(pathways) or None
     wanted = taking_part | tested if taking_part else None
     data_set = training_data(data, options, wanted, preset, chosen, progress, box=box)
+    if not (tested or leave_one_out or taking_part):
+        tested = set(usual_test_subjects(data_set))
     try:
-        split = _split(data_set, tested, leave_one_out or bool(taking_part), seed)
+        if tested:
+            split = hold_out(data_set.takes, tested)
+        else:
+            split = leave_out_in_turn(data_set.takes, seed, singly=leave_one_out)
     except BioviewError as error:
         raise BioviewError(f"{data} cannot be split. {error}") from error
     recipe = Recipe(preset, chosen, video_options=video_options or VideoOptions())
@@ -61,11 +67,3 @@ def usual_test_subjects(data_set: DataSet) -> list[str]:
 
 def _plain(subjects: Names | None) -> set[str]:
     return {plain_subject(subject) for subject in listed(subjects) or ()}
-
-
-def _split(data_set: DataSet, tested: set[str], in_turn: bool, seed: int) -> Split:
-    if tested:
-        return hold_out(data_set.takes, tested)
-    if not in_turn and (usual := usual_test_subjects(data_set)):
-        return hold_out(data_set.takes, usual)
-    return leave_out_in_turn(data_set.takes, seed)

@@ -18,11 +18,12 @@ from bioview.recognition.results import Evaluation, phase_name
 from bioview.recognition.splits import subjects_of
 
 _EXPLAINED_CONFUSIONS = 3
+_EXPLAINED_PARTS = 10
 _RIGHT, _WRONG, _FOR, _AGAINST = "0 114 178", "213 94 0", "230 140 0", "0 114 178"
 
 
-def write_report(evaluation: Evaluation, path: Path) -> None:
-    title = f"Evaluation of {Path(evaluation.source).name or 'recordings'}"
+def write_report(evaluation: Evaluation, path: str | Path) -> None:
+    title = f"Evaluation of {Path(evaluation.source).resolve().name or 'recordings'}"
     head = _tag(
         "head",
         _tag("meta", charset="utf-8"),
@@ -32,7 +33,7 @@ def write_report(evaluation: Evaluation, path: Path) -> None:
     )
     page = _tag("html", head, _tag("body", _tag("h1", title), *_sections(evaluation)), lang="en")
     text = "<!doctype html>\n" + tostring(page, "unicode", method="html")
-    with written_whole(path) as partial:
+    with written_whole(Path(path)) as partial:
         partial.write_text(text, encoding="utf-8", errors="replace")
 
 
@@ -40,11 +41,11 @@ def _sections(evaluation: Evaluation) -> list[Element]:
     facts = {**summary.facts(evaluation), "Date": date.today().isoformat()}
     terms = (_tag("div", _tag("dt", name), _tag("dd", text)) for name, text in facts.items())
     cards = (_card(name, value) for name, value in summary.headlines(evaluation).items())
-    tables = (summary.pathway_table, summary.event_table, summary.confusion_table)
     return [
         _tag("header", _tag("div", *cards, class_="cards"), _tag("dl", *terms)),
         *(_tag("p", note, class_="note") for note in evaluation.split.notes),
-        _columns(*(make(evaluation) for make in tables)),
+        _columns(summary.pathway_table(evaluation), summary.confusion_table(evaluation)),
+        _columns(summary.event_table(evaluation), summary.event_action_table(evaluation)),
         _section(
             "Confusion matrix", "Rows are true actions, columns answers.", _matrix(evaluation)
         ),
@@ -54,7 +55,7 @@ def _sections(evaluation: Evaluation) -> list[Element]:
         *(_folded(table) for table in _appendices(evaluation) if table.rows),
         _tag(
             "footer",
-            "Intervals are 95 %, and cover both Wilson's interval and a bootstrap over "
+            "Intervals are Wilson's at 95 %, widened for the spread between "
             f"{'subjects' if evaluation.split.subjects_apart else 'files'}.",
         ),
     ]
@@ -98,15 +99,19 @@ def _table(table: summary.Table) -> Element:
 def _cell(value: str | Share) -> Element:
     if isinstance(value, str):
         return _tag("td", value)
-    return _tag("td", str(value), _range(value.low, value.value, value.high), class_="share")
+    return _ranged(value.low, value.value, value.high)
 
 
-def _range(low: float, value: float, high: float) -> Element:
-    return _tag("i", class_="range", style=f"--low:{low:.1%};--at:{value:.1%};--high:{high:.1%}")
+def _ranged(low: float, value: float, high: float, most: float = 1.0) -> Element:
+    """A figure, and a bar that runs from 0 to `most`."""
+    ends = _tag("small", f"{100 * low:.1f} to {100 * high:.1f}" if low < high else "")
+    style = f"--low:{low / most:.1%};--at:{value / most:.1%};--high:{high / most:.1%}"
+    pieces = _tag("b", f"{100 * value:.1f} %"), ends, _tag("i", class_="range", style=style)
+    return _tag("td", _tag("div", *pieces, class_="share"))
 
 
 def _shaded(text: str, rgb: str, strength: float, hint: str) -> Element:
-    style = f"background:rgb({rgb}/{strength:.2f})" + ";color:#fff" * (strength > 0.7)
+    style = f"background:rgb({rgb}/{strength:.2f})" + (";color:#fff" if strength > 0.7 else "")
     return _tag("td", text, title=hint, **({"style": style} if strength > 0.005 else {}))
 
 
@@ -121,9 +126,11 @@ def _matrix(evaluation: Evaluation) -> Element:
     answers = [said or summary.NO_ANSWER for said in evaluation.answers]
 
     def cell(true: str, said: str, count: int, total: int) -> Element:
-        strength = 0.12 + 0.88 * count / total if count else 0
+        if not count:
+            return _tag("td")
+        strength = 0.12 + 0.88 * count / total
         hint = f"{true} taken for {said}: {count} of {total}"
-        return _shaded(str(count or ""), _RIGHT if true == said else _WRONG, strength, hint)
+        return _shaded(str(count), _RIGHT if true == said else _WRONG, strength, hint)
 
     rows = [
         (true, [cell(true, *pair, sum(counts)) for pair in zip(answers, counts, strict=True)])
@@ -140,7 +147,7 @@ def _causes(evaluation: Evaluation) -> list[Element]:
     caption = (
         "The skeleton's score for the wrong answer minus that for the true action, split by part "
         "and phase and averaged over the confused clips. Orange pulls toward the wrong answer, "
-        "blue toward the true action."
+        f"blue toward the true action. Each map has the {_EXPLAINED_PARTS} parts that count most."
     )
     return [_section("Why", caption, _tag("div", *maps, class_="cases"))]
 
@@ -155,23 +162,27 @@ def _case(case: Case) -> Element:
             "", _FOR if cells[part, span] > 0 else _AGAINST, abs(shares[part, span]), hint
         )
 
+    def total(part: int) -> Element:
+        return _tag("td", f"{cells[part].sum():+.2f}", class_="total")
+
+    counting = np.argsort(-np.abs(cells).sum(axis=1))[:_EXPLAINED_PARTS].tolist()
     rows = [
-        (part.label, [cell(index, span) for span in range(len(phases))])
-        for index, part in enumerate(PARTS)
+        (PARTS[part].label, [*(cell(part, span) for span in range(len(phases))), total(part)])
+        for part in sorted(counting, key=lambda part: -cells[part].sum())
     ]
     heading = _tag("h3", f"Why {case.action} and not {case.versus}")
-    return _tag("figure", heading, _tag("p", case.reason.capitalize()), _grid(phases, rows))
+    finding = _tag("p", f"Gap {case.margin:+.2f}: {case.reason}.")
+    return _tag("figure", heading, finding, _grid([*phases, "in all"], rows))
 
 
 def _stability(stability: Stability | None) -> list[Element]:
     if stability is None:
         return []
-    ranked, rows = stability.ranked_parts(), []
+    ranked = stability.ranked_parts()
     most = max(high for _, (_, _, high) in ranked)
-    for part, (low, mean, high) in ranked:
-        text = f"{100 * mean:.1f} %" + f" ({100 * low:.1f} to {100 * high:.1f})" * (low < high)
-        bar = _tag("td", text, _range(low / most, mean / most, high / most), class_="share")
-        rows.append(_tag("tr", _tag("td", PARTS[part].label), bar))
+    rows = (
+        _tag("tr", _tag("td", PARTS[part].label), _ranged(*ends, most)) for part, ends in ranked
+    )
     table = _tag("table", _tag("tbody", *rows), class_="plain weights")
     return [_section("MKL weights", summary.stability_text(stability), table)]
 
@@ -181,14 +192,10 @@ def _appendices(evaluation: Evaluation) -> list[summary.Table]:
         (fold.name, ", ".join(subjects_of(fold.train)), str(len(fold.train)), str(len(fold.test)))
         for fold in evaluation.split.folds
     ]
-    wrong = [
-        (clip.name, clip.take.subject or "", clip.label.action, clip.answer or summary.NO_ANSWER)
-        for clip in evaluation.clips
-        if not clip.is_right
-    ]
     fold_header = ("Tested on", "Training subjects", "Training files", "Test files")
     return [
         summary.Table("Folds", fold_header, [*folds]),
-        summary.Table("Wrong answers", ("Clip", "Subject", "True action", "Taken for"), [*wrong]),
+        summary.wrong_table(evaluation),
+        summary.stream_table(evaluation),
         summary.Table("Skipped", ("File and cause",), [(text,) for text in evaluation.skipped]),
     ]

@@ -1,12 +1,14 @@
 """An evaluation in words, tables and JSON. The terminal, the report and the window share these."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from bioview import __version__
 from bioview.recognition.causes import Stability, weight_stability
 from bioview.recognition.intervals import Share
-from bioview.recognition.results import FUSED, Evaluation
+from bioview.recognition.results import FUSED, Evaluation, file_name
+from bioview.recognition.scoring import EventScore
 from bioview.recognition.splits import subjects_of
 
 NO_ANSWER = "(no answer)"
@@ -48,16 +50,16 @@ def headlines(evaluation: Evaluation) -> dict[str, Share]:
 
 def pathway_table(evaluation: Evaluation) -> Table:
     names = evaluation.pathways + [FUSED] * (len(evaluation.pathways) > 1)
-    measures = {f"By {_unit(evaluation)}": evaluation.accuracy}
+    measures: dict[str, Callable[[str], Share]] = {f"By {_unit(evaluation)}": evaluation.accuracy}
     if evaluation.by_frame:
-        measures["By frame"] = evaluation.frame_accuracy  # type: ignore[assignment]
+        measures["By frame"] = evaluation.frame_accuracy
     rows = [(name, *(measure(name) for measure in measures.values())) for name in names]
     return Table("Pathways", ("Pathway", *measures), rows)
 
 
 def event_table(evaluation: Evaluation) -> Table:
     if not evaluation.streams:
-        return Table("Events", (), [])
+        return Table("Events in streams", (), [])
     score, shares = evaluation.event_score, evaluation.event_shares()
     delay_s = score.median_delay_s
     rows: list[tuple[str | Share, ...]] = [
@@ -66,7 +68,34 @@ def event_table(evaluation: Evaluation) -> Table:
         ("False alarms a minute", f"{score.false_alarms_per_minute:.2f}"),
         ("Median delay after the end", "no hits" if delay_s is None else f"{delay_s:+.2f} s"),
     ]
-    return Table("Events", ("Measure", "Value"), rows)
+    return Table("Events in streams", ("Events", "Score"), rows)
+
+
+def event_action_table(evaluation: Evaluation) -> Table:
+    scores = evaluation.events_by_action() if evaluation.streams else {}
+    return _event_counts("Events by action", "Action", list(scores.items()))
+
+
+def stream_table(evaluation: Evaluation) -> Table:
+    scores = [(file_name(stream.take), stream.score) for stream in evaluation.streams]
+    return _event_counts("Events by file", "File", scores)
+
+
+def _event_counts(title: str, kind: str, scores: list[tuple[str, EventScore]]) -> Table:
+    rows: list[tuple[str | Share, ...]] = [
+        (name, str(score.hits), str(score.misses), str(score.false_alarms))
+        for name, score in scores
+    ]
+    return Table(title, (kind, "Hits", "Misses", "False alarms"), rows)
+
+
+def wrong_table(evaluation: Evaluation) -> Table:
+    rows: list[tuple[str | Share, ...]] = [
+        (clip.name, clip.take.subject or "", clip.label.action, clip.answer or NO_ANSWER)
+        for clip in evaluation.clips
+        if not clip.is_right
+    ]
+    return Table("Wrong answers", ("Clip", "Subject", "True action", "Taken for"), rows)
 
 
 def subject_table(evaluation: Evaluation) -> Table:
@@ -88,7 +117,9 @@ def confusion_table(evaluation: Evaluation, most: int = 5) -> Table:
 
 def stability_text(stability: Stability) -> str:
     if (agreement := stability.agreement) is None:
-        return "Each part's share of the weight. One fold cannot show how stable it is."
+        return (
+            "Each part's share of the weight. Leave out each subject in turn to see how it varies."
+        )
     return (
         f"Each part's mean share of the weight, and its range over {len(stability.weights)} folds. "
         f"Two folds give {100 * agreement:.0f} % of their weight to the same cells, on average."
@@ -127,6 +158,7 @@ def summary(evaluation: Evaluation) -> dict[str, Any]:
         },
         "subjects": {name: asdict(value) for name, value in evaluation.by_subject().items()},
         "actions": evaluation.actions,
+        "answers": evaluation.answers,
         "confusion": evaluation.confusion.tolist(),
         "weight_agreement": stability.agreement if stability else None,
         "split": split.description,
@@ -150,6 +182,10 @@ def _event_summary(evaluation: Evaluation) -> dict[str, Any]:
     return {
         **{name: getattr(score, name) for name in (*shares, *counts)},
         "median_delay": score.median_delay_s,
+        "actions": {
+            action: {name: getattr(each, name) for name in counts}
+            for action, each in evaluation.events_by_action().items()
+        },
         "intervals": {name: [value.low, value.high] for name, value in shares.items()},
     }
 

@@ -8,7 +8,7 @@ from bioview.api.inputs import AS_FOUND, open_data_set
 from bioview.core.errors import BioviewError
 from bioview.core.progress import Progress, silent
 from bioview.core.takes import DataSet, Take
-from bioview.formats.app_labels import AppLabels, load_labels
+from bioview.formats.app_labels import AppLabels, has_labels, load_labels
 from bioview.formats.datasets import recordings_in
 from bioview.formats.listed_set import listed_entries
 from bioview.formats.options import Ambiguous, ReadOptions
@@ -26,6 +26,7 @@ class SurveyedFile:
     flags: tuple[Flag, ...] = ()
     is_shared: bool = False
     """Several subjects take turns in it, which labels made in the app cannot say."""
+    is_edited: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +71,13 @@ def survey(path: Path, options: ReadOptions = AS_FOUND, progress: Progress = sil
 
 
 def _candidates(path: Path) -> list[Path]:
+    """Files that take no part are listed too, so that they can be labelled or brought back."""
     if path.is_dir():
-        return recordings_in(path)
+        listings = [child for child in path.iterdir() if child.stem.lower() == "labels"]
+        listed = (
+            file for listing in listings if listing.is_file() for file in _candidates(listing)
+        )
+        return list({file.resolve(): file for file in (*recordings_in(path), *listed)}.values())
     try:
         return list(dict.fromkeys(entry.path for entry in listed_entries(path)[0]))
     except BioviewError:
@@ -87,6 +93,7 @@ def _used(file: Path, flagged: list[tuple[Take, tuple[Flag, ...]]]) -> SurveyedF
         AppLabels(labels, takes[0].subject, bool(is_stream)),
         tuple(flag for _, flags in flagged for flag in flags),
         len(subjects_of(takes)) > 1,
+        has_labels(file),
     )
 
 
@@ -95,7 +102,8 @@ def _unused(file: Path) -> SurveyedFile:
         made = load_labels(file)
     except BioviewError:  # The data set has named it among the skipped.
         made = None
-    return SurveyedFile(file, made or AppLabels((), subject_in_name(file.stem), is_stream=False))
+    labelled = made or AppLabels((), subject_in_name(file.stem), is_stream=False)
+    return SurveyedFile(file, labelled, is_edited=has_labels(file))
 
 
 def _without_empty_skeletons(data_set: DataSet) -> DataSet:

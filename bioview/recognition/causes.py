@@ -35,7 +35,7 @@ class Case:
         return self.explanation.reason(0, 1)
 
     @property
-    def strongest(self) -> tuple[int, int]:
+    def strongest(self) -> tuple[int, int] | None:
         """The part and span that `reason` names."""
         return self.explanation.strongest(0, 1)
 

@@ -12,6 +12,7 @@ import numpy as np
 from joblib import Parallel, cpu_count, delayed
 from threadpoolctl import threadpool_limits
 
+from bioview.core.arrays import Floats
 from bioview.core.errors import BioviewError, Cancelled
 from bioview.core.events import Event, Label
 from bioview.core.progress import Progress, silent
@@ -34,8 +35,10 @@ from bioview.recognition.training import train_model
 _MOST_FOLDS_AT_ONCE = 4
 """Each needs the memory of a whole training."""
 
-_Decisions = list[tuple[float, dict[str, str | None]]]
-"""The time of each live decision, and every pathway's answer then."""
+_Answers = dict[str, str | None]
+"""By pathway."""
+_Decisions = list[tuple[float, _Answers]]
+"""Each live decision, after its time."""
 
 
 def train_by(
@@ -56,12 +59,12 @@ def train_by(
 def cross_validate(
     split: Split, recipe: Recipe, seed: int = 0, progress: Progress = silent
 ) -> Evaluation:
-    """`seed` draws the intervals. `progress` is called from several threads, one at a time."""
+    """`seed` is the split's. `progress` is called from several threads, one at a time."""
     tally = _Tally(split, progress)
     at_once = 1 if recipe.preset == "paper" else min(cpu_count(), _MOST_FOLDS_AT_ONCE)
     workers = min(at_once, len(split.folds))
     try:
-        with threadpool_limits(max(cpu_count() // workers, 1)):
+        with threadpool_limits(cpu_count() // workers if workers > 1 else None):
             run = Parallel(workers, backend="threading")
             results = run(delayed(tally.run)(fold, recipe) for fold in split.folds)
     finally:
@@ -148,13 +151,22 @@ class _Tally:
 
 
 def _judge(take: Take, label: Label, fold: Fold, model: Model, decisions: _Decisions) -> JudgedClip:
-    """By frame, each one from the first answer on counts with the newest live decision."""
     clip = take.cut(label)
-    first_s = next((time_s for time_s, answers in decisions if answers[FUSED]), np.inf)
-    frames_s = clip.time_s[clip.time_s >= first_s]
-    newest = np.searchsorted([time_s for time_s, _ in decisions], frames_s, "right") - 1
+    by_frame = _answers_by_frame(clip.time_s, decisions)
     right = Counter(
-        name for index in newest for name, said in decisions[index][1].items()
-        if said == label.action
-    )  # fmt: skip
-    return JudgedClip(take, label, fold, model, analyse_clip(model, clip), right, len(frames_s))
+        name for answers in by_frame for name, said in answers.items() if said == label.action
+    )
+    return JudgedClip(take, label, fold, model, analyse_clip(model, clip), right, len(by_frame))
+
+
+def _answers_by_frame(frames_s: Floats, decisions: _Decisions) -> list[_Answers]:
+    """The newest decision at each frame, from the file's first answer on.
+
+    Frames before it show nobody yet. In a file that never gets an answer, all count as wrong.
+    """
+    if not decisions:
+        return []
+    times_s = [time_s for time_s, _ in decisions]
+    first_s = next((time_s for time_s, answers in decisions if answers[FUSED]), times_s[0])
+    newest = np.searchsorted(times_s, frames_s[frames_s >= first_s], "right") - 1
+    return [decisions[index][1] for index in newest]

@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from math import sqrt
-from statistics import NormalDist
+from math import inf, sqrt
 
-import numpy as np
+from scipy.special import ndtri, stdtrit
 
-_TAIL = 0.025
-_RESAMPLES = 2000
+_QUANTILE = 0.975
+_Z = float(ndtri(_QUANTILE))
 
 
 @dataclass(frozen=True)
@@ -24,11 +23,11 @@ class Share:
         return f"{100 * self.value:.1f} % ({100 * self.low:.1f} to {100 * self.high:.1f})"
 
 
-def share(tallies: Iterable[tuple[Hashable, int, int]], seed: int) -> Share:
+def share(tallies: Iterable[tuple[Hashable, int, int]], most_independent: float = inf) -> Share:
     """From rows of (person, successes, trials).
 
-    The interval covers both Wilson's, which holds for few trials but takes them as independent,
-    and a bootstrap over people, which does not but says little when the people are few.
+    Wilson's interval, for as many independent trials as the spread between people is worth (Korn
+    and Graubard's effective sample size). Of a single person, it speaks for that person alone.
     """
     counts: Counter[Hashable] = Counter()
     totals: Counter[Hashable] = Counter()
@@ -38,18 +37,22 @@ def share(tallies: Iterable[tuple[Hashable, int, int]], seed: int) -> Share:
     count, total = counts.total(), totals.total()
     if not total:
         return Share(0.0, 0.0, 1.0, 0, 0)
-    rows = [(counts[person], trials) for person, trials in totals.items() if trials]
-    ends = (*_wilson(count, total), *_bootstrap(rows, seed))
-    return Share(count / total, max(min(ends), 0.0), min(max(ends), 1.0), count, total)
+    value = count / total
+    residuals = [counts[person] - value * trials for person, trials in totals.items() if trials]
+    worth = min(total, most_independent, _worth(value, [each / total for each in residuals]))
+    return Share(value, *_wilson(value, worth), count, total)
 
 
-def _wilson(count: int, total: int) -> tuple[float, float]:
-    z = NormalDist().inv_cdf(1 - _TAIL)
-    centre = count + z**2 / 2
-    reach = z * sqrt(count * (total - count) / total + z**2 / 4)
-    return (centre - reach) / (total + z**2), (centre + reach) / (total + z**2)
+def _worth(value: float, residuals: list[float]) -> float:
+    people, squares = len(residuals), sum(each**2 for each in residuals)
+    if people < 2 or not squares:
+        return inf
+    variance = people / (people - 1) * squares
+    return value * (1 - value) / variance * (_Z / float(stdtrit(people - 1, _QUANTILE))) ** 2
 
 
-def _bootstrap(rows: list[tuple[int, int]], seed: int) -> list[float]:
-    drawn = np.random.default_rng(seed).choice(rows, (_RESAMPLES, len(rows))).sum(axis=1)
-    return np.quantile(drawn[:, 0] / drawn[:, 1], [_TAIL, 1 - _TAIL]).tolist()
+def _wilson(value: float, trials: float) -> tuple[float, float]:
+    centre = value * trials + _Z**2 / 2
+    reach = _Z * sqrt(value * (1 - value) * trials + _Z**2 / 4)
+    low, high = ((centre + side * reach) / (trials + _Z**2) for side in (-1, 1))
+    return min(max(low, 0.0), value), max(min(high, 1.0), value)

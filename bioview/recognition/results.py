@@ -15,7 +15,7 @@ from bioview.core.takes import Take
 from bioview.recognition.analysis import Analysis
 from bioview.recognition.intervals import Share, share
 from bioview.recognition.model import Model
-from bioview.recognition.scoring import EventScore
+from bioview.recognition.scoring import EventScore, score_events
 from bioview.recognition.splits import Fold, Split, natural_order
 from bioview.video.options import VideoOptions
 
@@ -27,9 +27,12 @@ def phase_name(span: Span) -> str:
     return "whole movement" if span.scale == 1 else span.label.removeprefix("in the ")
 
 
+def file_name(take: Take) -> str:
+    return take.recording.path.name if take.recording.path else "take"
+
+
 def clip_name(take: Take, label: Label) -> str:
-    name = take.recording.path.name if take.recording.path else "take"
-    return name + moment_of(take, label)
+    return file_name(take) + moment_of(take, label)
 
 
 def moment_of(take: Take, label: Label) -> str:
@@ -80,6 +83,14 @@ class JudgedClip:
         return self.take.cut(self.label)
 
     @property
+    def lost_share(self) -> float:
+        """Of the frames, those without a body. It is 0 where there is no skeleton to lose."""
+        recording = self.recording
+        return (
+            0.0 if recording.joints_m is None else 1 - recording.frames_with_body / len(recording)
+        )
+
+    @property
     def name(self) -> str:
         return clip_name(self.take, self.label)
 
@@ -104,6 +115,7 @@ class Evaluation:
     split: Split
     recipe: Recipe
     seed: int
+    """It dealt the folds, where there was a choice. Training itself is deterministic."""
     models: tuple[Model, ...]
     """One for each fold."""
     clips: tuple[JudgedClip, ...]
@@ -133,14 +145,14 @@ class Evaluation:
             (self._person(clip.take), answer(clip.analysis, pathway) == clip.label.action, 1)
             for clip in (self.clips if clips is None else clips)
         )
-        return share(tallies, self.seed)
+        return share(tallies)
 
     def frame_accuracy(self, pathway: str = FUSED) -> Share:
         tallies = (
             (self._person(clip.take), clip.frames_right.get(pathway, 0), clip.frames)
             for clip in self.clips
         )
-        return share(tallies, self.seed)
+        return share(tallies, most_independent=len(self.clips))
 
     def by_subject(self) -> dict[str, Share]:
         return self._grouped([clip.take.subject for clip in self.clips])
@@ -154,7 +166,7 @@ class Evaluation:
         counts = Counter((clip.label.action, clip.answer) for clip in self.clips)
         return np.array([[counts[true, said] for said in self.answers] for true in self.actions])
 
-    @property
+    @cached_property
     def answers(self) -> list[str | None]:
         return [*self.actions, *([None] if any(not clip.answer for clip in self.clips) else [])]
 
@@ -171,6 +183,17 @@ class Evaluation:
     def event_score(self) -> EventScore:
         return sum((stream.score for stream in self.streams), EventScore())
 
+    def events_by_action(self) -> dict[str, EventScore]:
+        scores = dict.fromkeys(self.actions, EventScore())
+        for stream in self.streams:
+            take = stream.take
+            for action in {each.action for each in (*stream.events, *take.labels)}:
+                events = [event for event in stream.events if event.action == action]
+                labels = [label for label in take.labels if label.action == action]
+                scores[action] += score_events(events, labels, 0.0)
+        duration_s = self.event_score.duration_s
+        return {name: replace(score, duration_s=duration_s) for name, score in scores.items()}
+
     def event_shares(self) -> dict[str, Share]:
         """Precision, recall and F1, with their intervals."""
 
@@ -180,7 +203,7 @@ class Evaluation:
                 score = stream.score
                 errors = misses * score.misses + false_alarms * score.false_alarms
                 tallies.append((self._person(stream.take), score.hits, score.hits + errors))
-            return share(tallies, self.seed)
+            return share(tallies)
 
         # F1 is not a share of trials, but it rises with one that is: F1 = 2J / (1 + J).
         jaccard = hits_among_hits_and(misses=True, false_alarms=True)
@@ -199,5 +222,5 @@ class Evaluation:
         return {name: self.accuracy(clips=groups[name]) for name in natural_order(groups)}
 
     def _person(self, take: Take) -> Hashable:
-        """What is drawn at random for an interval: a subject or, failing that, a file."""
+        """What an interval takes as independent: a subject or, failing that, a file."""
         return take.subject if self.split.subjects_apart else take

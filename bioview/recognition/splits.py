@@ -64,12 +64,15 @@ def hold_out(takes: Sequence[Take], test_subjects: Collection[str]) -> Split:
     return _by_subject(takes, [tested], description)
 
 
-def leave_out_in_turn(takes: Sequence[Take], seed: int) -> Split:
-    """Folds that test everyone once or, where people cannot be told apart, every file."""
+def leave_out_in_turn(takes: Sequence[Take], seed: int, singly: bool = False) -> Split:
+    """Folds that test everyone once or, where people cannot be told apart, every file.
+
+    Many subjects are left out in groups, unless `singly`.
+    """
     subjects = subjects_of(takes)
     if len(subjects) < 2:
         return _by_file(takes, seed)
-    if len(subjects) <= _MOST_SUBJECT_FOLDS:
+    if singly or len(subjects) <= _MOST_SUBJECT_FOLDS:
         description = f"Each of {len(subjects)} subjects left out in turn"
         return _by_subject(takes, [[subject] for subject in subjects], description)
     count = _MOST_SUBJECT_FOLDS // 2

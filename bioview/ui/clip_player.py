@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
+import numpy as np
 from PyQt6.QtCore import QElapsedTimer, QObject, Qt, QTimer, pyqtSignal
 from PyQt6.QtWidgets import QBoxLayout, QToolButton, QWidget
 
@@ -114,6 +115,8 @@ class ClipView(QWidget):
         if recording.joints_m is not None:
             trail_m = recording.joints_m[recording.index_at(time_s - _TRAIL_S) : index + 1]
             self.skeleton.show_body(trail_m[-1], trail_m=trail_m)
+            is_lost = np.isnan(trail_m[-1]).all()
+            self.skeleton.show_message("The body is lost in this frame." if is_lost else "")
         if recording.pictures:
             self.picture.show_frame(index)
 

@@ -1,13 +1,14 @@
 """Saving a panel as a figure, and its numbers as CSV."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-from PyQt6.QtCore import QBuffer, Qt
-from PyQt6.QtGui import QAction, QImage, QPainter
+from PyQt6.QtCore import QBuffer, QSize
+from PyQt6.QtGui import QImage, QPainter
 from PyQt6.QtSvg import QSvgGenerator
-from PyQt6.QtWidgets import QFileDialog, QWidget
+from PyQt6.QtWidgets import QAbstractItemView, QFileDialog, QScrollArea, QWidget
 
 from bioview.api.tables import write_contributions, write_events
 from bioview.core.errors import BioviewError
@@ -22,6 +23,7 @@ CSV = {"csv": "CSV table"}
 
 _PNG_SCALE = 3
 """About 300 dots an inch when printed at the size that it has on screen."""
+_LARGEST_TABLE = QSize(2400, 4800)
 
 
 def save_panel(widget: QWidget, path: Path) -> None:
@@ -30,9 +32,28 @@ def save_panel(widget: QWidget, path: Path) -> None:
     if draw is None:
         raise BioviewError(f"{path} is neither a PNG nor an SVG. End its name with .png or .svg.")
     buffer = QBuffer()
-    draw(widget, buffer)
+    with _unscrolled(widget) as whole:
+        draw(whole, buffer)
     with written_whole(path) as partial:
         partial.write_bytes(buffer.data().data())
+
+
+@contextmanager
+def _unscrolled(widget: QWidget) -> Iterator[QWidget]:
+    """All that a scrolling panel holds, and not only the part in sight."""
+    if isinstance(widget, QScrollArea):
+        yield widget.widget() or widget
+    elif isinstance(widget, QAbstractItemView):
+        size, policy = widget.size(), widget.sizeAdjustPolicy()
+        widget.setSizeAdjustPolicy(QAbstractItemView.SizeAdjustPolicy.AdjustToContents)
+        widget.resize(widget.sizeHint().boundedTo(_LARGEST_TABLE).expandedTo(size))
+        try:
+            yield widget
+        finally:
+            widget.setSizeAdjustPolicy(policy)
+            widget.resize(size)
+    else:
+        yield widget
 
 
 def _draw_png(widget: QWidget, buffer: QBuffer) -> None:
@@ -44,7 +65,8 @@ def _draw_png(widget: QWidget, buffer: QBuffer) -> None:
 
 
 def _draw_svg(widget: QWidget, buffer: QBuffer) -> None:
-    drawing = QSvgGenerator()
+    drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The default cannot clip.
+    drawing.setTitle("bioview")
     drawing.setOutputDevice(buffer)
     drawing.setSize(widget.size())
     drawing.setViewBox(widget.rect())
@@ -81,14 +103,6 @@ def export(
 
 def export_panel(widget: QWidget, name: str) -> None:
     export(widget, name, FIGURE, lambda path: save_panel(widget, path))
-
-
-def offer_export(widget: QWidget, name: str) -> None:
-    """Put exporting in a widget's context menu."""
-    action = QAction("Export as PNG or SVG…", widget)
-    action.triggered.connect(lambda: export_panel(widget, name))
-    widget.addAction(action)
-    widget.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
 
 def export_contributions(parent: QWidget, analysis: Analysis | None, clip: str = "") -> None:

@@ -23,10 +23,13 @@ def people(takes):
     return {take.subject for take in takes}
 
 
-@pytest.mark.parametrize(("subjects", "folds"), [(2, 2), (11, 11), (40, 10)])
-def test_everyone_is_tested_once_and_never_trained_on_meanwhile(subjects, folds):
+@pytest.mark.parametrize(
+    ("subjects", "singly", "folds"),
+    [(2, False, 2), (11, False, 11), (40, False, 10), (40, True, 40)],
+)
+def test_everyone_is_tested_once_and_never_trained_on_meanwhile(subjects, singly, folds):
     takes = takes_of(map(str, range(subjects)))
-    split = leave_out_in_turn(takes, seed=0)
+    split = leave_out_in_turn(takes, seed=0, singly=singly)
     assert split.subjects_apart
     assert len(split.folds) == folds
     assert Counter(take for fold in split.folds for take in fold.test) == Counter(takes)

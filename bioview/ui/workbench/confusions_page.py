@@ -7,10 +7,11 @@ from bioview.api.summary import NO_ANSWER
 from bioview.recognition.causes import rivals
 from bioview.recognition.comparison import Match, nearest_example
 from bioview.recognition.results import Evaluation, JudgedClip, clip_name
+from bioview.ui import theme
 from bioview.ui.clip_player import ClipView, Clock
 from bioview.ui.jobs import Job
 from bioview.ui.widgets import ElidedLabel, button, column, row
-from bioview.ui.workbench.cards import Card, TextTable
+from bioview.ui.workbench.cards import Card, Cell, TextTable
 from bioview.ui.workbench.clip_timeline import ClipTimeline
 from bioview.ui.workbench.matrix_view import MatrixView
 
@@ -63,6 +64,7 @@ class ConfusionsPage(QWidget):
 
     def show_evaluation(self, evaluation: Evaluation | None) -> None:
         self._evaluation, self.clips = evaluation, []
+        self.table.show_rows((), [])
         if evaluation is None:
             self._play(None)
             return
@@ -86,7 +88,7 @@ class ConfusionsPage(QWidget):
         verb = "named rightly" if true == said else f"taken for {said or NO_ANSWER}"
         total = evaluation.confusion[true_index].sum()
         self._cell_card.title.setText(f"{true} {verb}: {len(self.clips)} of {total}")
-        header = ("Clip", "Subject", "Length", "Membership of the answer", "Of the true action")
+        header = ("Clip", "Subject", "Length", "Body lost", "Answer's membership", "Truth's")
         self.table.show_rows(header, [_describe(clip) for clip in self.clips])
         if self.clips:
             self.table.pick(0)
@@ -109,7 +111,9 @@ class ConfusionsPage(QWidget):
         self.views[1].show_recording(recording)
         self._title(1, "This clip", clip.name)
         actions = [true, *(name for name in rivals([clip]) if name != true)][:2]
-        self._job = Job(lambda _: [nearest_example(recording, clip.fold.train, a) for a in actions])
+        self._job = Job(
+            lambda _: [nearest_example(recording, clip.fold.train, name) for name in actions], self
+        )
         self._job.succeeded.connect(self._show_matches)
         self._job.failed.connect(self.views[0].show_message)
         self._job.start()
@@ -137,11 +141,15 @@ class ConfusionsPage(QWidget):
                 view.show_time(match.example_time_s(time_s))
 
 
-def _describe(clip: JudgedClip) -> tuple[str, ...]:
+def _describe(clip: JudgedClip) -> tuple[str | Cell, ...]:
     memberships = dict(zip(clip.analysis.actions, clip.analysis.memberships, strict=True))
     return (
         clip.name,
         clip.take.subject or "",
         f"{clip.label.end_s - clip.label.start_s:.1f} s",
-        *(f"{memberships.get(name or '', 0):.2f}" for name in (clip.answer, clip.label.action)),
+        Cell(f"{100 * lost:.0f} %" if (lost := clip.lost_share) else "", ink=theme.WARNING),
+        *(
+            f"{100 * memberships.get(name or '', 0):.0f} %"
+            for name in (clip.answer, clip.label.action)
+        ),
     )

@@ -9,9 +9,10 @@ from PyQt6.QtWidgets import QListWidget, QWidget
 from bioview.api.survey import Survey
 from bioview.formats.quality import Flag
 from bioview.recognition.splits import subjects_of
+from bioview.ui import theme
 from bioview.ui.canvas import clock
-from bioview.ui.widgets import ElidedLabel, column, holding, label, row
-from bioview.ui.workbench.cards import Card, TextTable
+from bioview.ui.widgets import ElidedLabel, button, column, holding, label, row
+from bioview.ui.workbench.cards import Card, Cell, TextTable
 
 _KINDS = {"duplicate": "duplicate", "dropout": "dropout", "bone_jump": "bone-length jump"}
 """The gravest first."""
@@ -20,19 +21,27 @@ _KINDS = {"duplicate": "duplicate", "dropout": "dropout", "bone_jump": "bone-len
 class DataPage(QWidget):
     file_asked = pyqtSignal(Path, float)
     """To look at a moment of a file."""
+    evaluation_asked = pyqtSignal()
 
     def __init__(self) -> None:
         super().__init__()
         self._flagged: list[tuple[Path, Flag]] = []
         self.headline, self.advice = ElidedLabel(role="title"), label("", "muted", wrap=True)
         self.counts, self.flags, self.skipped = TextTable(), TextTable(), QListWidget()
+        self.flags.clicked.connect(self._on_flag)
         self.flags.activated.connect(self._on_flag)
+        self.counts.setSelectionMode(TextTable.SelectionMode.NoSelection)
         self.skipped.setWordWrap(True)
         self.skipped.setSpacing(4)
-        hint = label("Double-click one to see it", "caption")
+        self.skipped.setStyleSheet("QListView { padding-left: 4px; }")
+        hint = label("Click one to see it", "caption")
         self._flags_card = Card("Flags", self.flags, hint)
         self._skipped_card = Card("Skipped", self.skipped)
-        top = holding(column(self.headline, self.advice, margin=12, spacing=2))
+        self.run_button = button("Evaluate", self.evaluation_asked.emit, role="primary")
+        words = column(self.headline, self.advice, spacing=2)
+        strip = row(words, self.run_button, margin=12)
+        strip.setStretch(0, 1)
+        top = holding(strip)
         top.setAutoFillBackground(True)
         right = column(spacing=5)
         right.addWidget(self._flags_card, 2)
@@ -49,7 +58,10 @@ class DataPage(QWidget):
         totals = [sum(each) for each in zip(*counts, strict=True)]
         named = [*zip(actions, counts, strict=True), *[("All", totals)] * bool(actions)]
         header = ("Action", "All", *(subject or "no subject" for subject in subjects))
-        self.counts.show_rows(header, [(name, sum(each), *each) for name, each in named])
+        nothing = Cell("0", ink=theme.WARNING)
+        rows = [(name, sum(each), *(count or nothing for count in each)) for name, each in named]
+        self.counts.show_rows(header, rows)
+        self.run_button.setVisible(bool(actions))
         sizes = {"file": survey.files, "action": actions, "subject": list(filter(None, subjects))}
         self.headline.setText(
             ", ".join(f"{len(x):,} {noun}{'s' * (len(x) != 1)}" for noun, x in sizes.items())
@@ -89,4 +101,4 @@ def _advice(survey: Survey) -> str:
     if unknown := sum(not take.subject for take in takes):
         return f"Files without a subject ({unknown}) cannot be evaluated. Set theirs in Labels."
     minutes = sum(take.recording.duration_s for take in takes) / 60
-    return f"{minutes:.1f} minutes are in use. Mend any label in Labels, or go on to Evaluate."
+    return f"{minutes:.1f} minutes are in use. Check the flags and labels, then evaluate."

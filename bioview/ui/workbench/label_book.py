@@ -41,7 +41,7 @@ class LabelBook(QObject):
 
     def edit(self, what: str, edits: Mapping[Path, AppLabels | None]) -> None:
         """None gives a file its original labels back."""
-        edits = {path: new for path, new in edits.items() if new != self.files[path].labelled}
+        edits = {path: new for path, new in edits.items() if _changes(self.files[path], new)}
         if shared := next((path for path in edits if self.files[path].is_shared), None):
             self.failed.emit(
                 f"Several subjects take turns in {shared.name}. Edit its rows in the labels file."
@@ -69,12 +69,18 @@ class LabelBook(QObject):
                 else:
                     save_labels(path, state.saved)
                 if state.shown and path in self.files:
-                    self.files[path] = replace(self.files[path], labelled=state.shown)
+                    self.files[path] = replace(
+                        self.files[path], labelled=state.shown, is_edited=state.saved is not None
+                    )
         except BioviewError as error:
-            self.failed.emit(str(error))
+            self.failed.emit(f"That change was not saved. {error}")
         self.changed.emit([path for path in states if path in self.files])
         if any(state.shown is None for state in states.values()):
             self.reread_needed.emit()
+
+
+def _changes(file: SurveyedFile, new: AppLabels | None) -> bool:
+    return file.is_edited if new is None else new != file.labelled
 
 
 def _saved(path: Path) -> AppLabels | None:

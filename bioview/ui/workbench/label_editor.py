@@ -47,6 +47,7 @@ class LabelEditor(QWidget):
         self.clock.moved.connect(self.player.show_time)
         self.clock.moved.connect(self.timeline.set_playhead)
         self.timeline.scrubbed.connect(self.clock.scrub)
+        self.timeline.picked.connect(self._show_status)
         self._status = ElidedLabel(role="muted")
         buttons = row(
             self.clock.button,
@@ -65,6 +66,10 @@ class LabelEditor(QWidget):
         bind(self, "Space", self.clock.toggle)
         bind(self, "Backspace", self.remove)
         bind(self, "Esc", lambda: self.timeline.select(None))
+        bind(self, "N", lambda: self.go_to_label(1))
+        bind(self, "P", lambda: self.go_to_label(-1))
+        bind(self, "Shift+Left", lambda: self.step(-10))
+        bind(self, "Shift+Right", lambda: self.step(10))
         bind(self, "Left", lambda: self.step(-1))
         bind(self, "Right", lambda: self.step(1))
 
@@ -73,14 +78,20 @@ class LabelEditor(QWidget):
         self.timeline.show_message(" ")
         self._status.setText("")
 
-    def show_recording(self, recording: Recording, flags: tuple[Flag, ...], at_s: float) -> None:
+    def show_recording(self, recording: Recording, flags: tuple[Flag, ...]) -> None:
         self.player.show_recording(recording)
         self.timeline.show_message("")
         self.timeline.set_range(0, recording.duration_s)
         self.timeline.show_flags([(flag.start_s, flag.end_s, flag.message) for flag in flags])
         self.timeline.select(None)
         self.clock.loop(0, recording.duration_s)
-        self.clock.move_to(at_s)
+
+    def show_moment(self, time_s: float) -> None:
+        """A label that starts there is selected."""
+        self.clock.move_to(time_s)
+        for index, label in enumerate(self.labelled.labels):
+            if self.player.recording and label.start_s == time_s:
+                self.timeline.select(index)
 
     def show_labels(self, labelled: AppLabels) -> None:
         if (recording := self.player.recording) is None:
@@ -91,12 +102,29 @@ class LabelEditor(QWidget):
         self.labelled = replace(labelled, labels=labels)
         self.timeline.show_labels(labels)
         self.timeline.select(selected if selected is not None and selected < len(labels) else None)
-        self._status.setText(_status(labelled))
+
+    def _show_status(self) -> None:
+        if (label := self._selected()) and self.labelled.is_stream:
+            self._status.setText(f"{label.action}, {label.start_s:.2f} to {label.end_s:.2f} s")
+        else:
+            self._status.setText(_status(self.labelled))
 
     def step(self, frames: int) -> None:
         if recording := self.player.recording:
             index = min(max(recording.index_at(self.clock.time_s) + frames, 0), len(recording) - 1)
             self.clock.scrub(float(recording.time_s[index]))
+
+    def go_to_label(self, direction: int) -> None:
+        """Select the next label that starts after the playhead, or the last before it."""
+        now = (self.clock.time_s, -1 if self.timeline.selected is None else self.timeline.selected)
+        starts = sorted((label.start_s, index) for index, label in enumerate(self.labelled.labels))
+        beyond = [
+            each for each in starts[::direction] if each != now and (each > now) == (direction > 0)
+        ]
+        if beyond and self.player.recording:
+            start_s, index = beyond[0]
+            self.timeline.select(index)
+            self.clock.scrub(start_s)
 
     def mark_start(self) -> None:
         """Past the selected label's end, it starts the next one: so I, O, I, O labels a stream."""

@@ -8,13 +8,13 @@ from PyQt6.QtGui import QMouseEvent, QPainter, QPen
 
 from bioview.core.events import Event, Label
 from bioview.ui import theme
-from bioview.ui.canvas import fill_rounded
+from bioview.ui.canvas import RIGHT, draw_text, fill_rounded
 from bioview.ui.timeline import Timeline
 
 SHORTEST_LABEL_S = 0.1
 _HANDLE_PX = 6
 _DRAG_PX = 3
-_FLAGS_PX = 16
+_THIN_LANE_PX = 17
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class LabelTimeline(Timeline):
     """All the labels, once a drag has ended."""
     picked = pyqtSignal()
 
-    lane_names = ("labels", "flags")
+    lane_names = ("labels", "recognised")
 
     def __init__(self) -> None:
         super().__init__()
@@ -45,7 +45,7 @@ class LabelTimeline(Timeline):
         self.show_labels(())
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setFixedHeight(104)
+        self.setFixedHeight(112)
 
     def show_labels(self, labels: Sequence[Label]) -> None:
         self._rows = _rows(labels)
@@ -63,21 +63,28 @@ class LabelTimeline(Timeline):
         self.update()
 
     def lane_rect(self, lane: int) -> QRectF:
+        """Under the labels lie the last evaluation's events, and lane 2 holds the flags."""
         area = super().lane_rect(0) | super().lane_rect(1)
-        if lane:
-            return area.adjusted(0, area.height() - _FLAGS_PX, 0, 0)
-        return area.adjusted(0, 0, 0, -_FLAGS_PX - 2)
+        labels = area.adjusted(0, 0, 0, -2 * (_THIN_LANE_PX + 2))
+        top = labels.bottom() + 2 + (lane - 1) * (_THIN_LANE_PX + 2)
+        return QRectF(area.left(), top, area.width(), _THIN_LANE_PX) if lane else labels
 
     def label_rect(self, item: Label | Event) -> QRectF:
         """Labels that overlap share the lane's height, so that each can be seen and grabbed."""
         area = super().label_rect(item)
+        if isinstance(item, Event):
+            return area
         height = area.height() / self._row_count
         top = area.top() + self._rows.get(id(item), 0) * height
         return QRectF(area.left(), top, area.width(), height - 1)
 
     def draw(self, painter: QPainter) -> None:
         super().draw(painter)
-        painter.setClipRect(self.lane_rect(0).adjusted(-3, -2, 3, _FLAGS_PX + 2))
+        flags = self.lane_rect(2)
+        name = QRectF(0, flags.top(), flags.left() - 8, flags.height())
+        draw_text(painter, name, "flags", theme.MUTED, RIGHT)
+        painter.fillRect(flags, theme.RAISED)
+        painter.setClipRect((self.lane_rect(0) | flags).adjusted(-3, -2, 3, 0))
         for start_s, end_s, _ in self._flags:
             fill_rounded(painter, self._flag_rect(start_s, end_s), theme.WARNING, 2)
         if self.selected is not None and self.selected < len(self.labels):
@@ -90,7 +97,7 @@ class LabelTimeline(Timeline):
                 fill_rounded(painter, handle, theme.SELECTED)
 
     def _flag_rect(self, start_s: float, end_s: float) -> QRectF:
-        lane, left = self.lane_rect(1), self.x_of(start_s)
+        lane, left = self.lane_rect(2), self.x_of(start_s)
         return QRectF(left, lane.top() + 3, max(self.x_of(end_s) - left, 3), lane.height() - 6)
 
     def tooltip_at(self, point: QPointF) -> str:

@@ -1,32 +1,35 @@
 """Labelling: the files, the one that is open, and the actions and subjects to give them."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtGui import QKeySequence
 from PyQt6.QtWidgets import QInputDialog, QLayout, QLineEdit, QWidget
 
 from bioview.api.inputs import AS_FOUND
 from bioview.api.survey import Survey
-from bioview.core.events import Label
+from bioview.core.events import Event, Label
 from bioview.core.recording import Recording
 from bioview.formats.app_labels import AppLabels
 from bioview.formats.options import Ambiguous, ReadOptions
 from bioview.formats.reading import read_original
 from bioview.formats.subjects import plain_name, plain_subject
+from bioview.ui import theme
+from bioview.ui.commands import command, tool_button
 from bioview.ui.jobs import Job
 from bioview.ui.widgets import button, column, label, row
-from bioview.ui.workbench.cards import Card, TextTable
+from bioview.ui.workbench.cards import Card, Cell, TextTable
 from bioview.ui.workbench.label_book import LabelBook
 from bioview.ui.workbench.label_editor import LabelEditor, bind, key_button
 
 _KEYS = "1234567890"
 _HELP = (
     "A digit or a double-click gives an action to the selected label. Space plays, the arrows "
-    "step, and Ctrl+Z undoes. Changes are saved as you go, never in the original files."
+    "step, and N and P go from label to label. Changes are saved at once, never in your files."
 )
 
 
@@ -40,13 +43,16 @@ class LabelsPage(QWidget):
         self.path: Path | None = None
         self.action_names: list[str] = []
         self._names: dict[Path, str] = {}
+        self._listed: list[Path] = []
+        """The files that the search has left."""
+        self._events: Mapping[Path | None, Sequence[Event]] = {}
         self._options, self._at_s = AS_FOUND, 0.0
         self._job: Job | None = None
         self.book = LabelBook(self)
         self.book.changed.connect(self._on_changed)
         self.files, self.action_table = TextTable(), TextTable()
         self.files.setSelectionMode(TextTable.SelectionMode.ExtendedSelection)
-        self.files.row_changed.connect(lambda index: self._open(list(self._names)[index]))
+        self.files.row_changed.connect(lambda index: self._on_row(self._listed[index]))
         self.action_table.row_changed.connect(self._choose)
         self.action_table.activated.connect(lambda index: self._give(index.row()))
         self.editor = LabelEditor()
@@ -55,27 +61,53 @@ class LabelsPage(QWidget):
         )
         self.editor.action_needed.connect(self._ask_for_action)
         self.new_action = _entry("New action, then Enter", self._add_action)
-        self.subject = _entry("Subject, then Enter", self._set_subject)
-        self._editor_card = Card("Recording", self.editor)
+        self.subject = _entry("A name or a number", self._set_subject)
+        self.subject.returnPressed.connect(self.files.setFocus)
+        self.subject.editingFinished.connect(self._keep_typed_subject)
+        self.search = _entry("Search", self.files.setFocus)
+        self.search.setClearButtonEnabled(True)
+        self.search.textChanged.connect(self._list_files)
+        self._files_card = Card("Files", self.files, self.search)
+        self._editor_card = Card("Recording", self.editor, *self._history())
+        rename = tool_button(
+            command(self, "Rename", self._rename, "F2", short="Rename…", about="In every file"),
+            Qt.ToolButtonStyle.ToolButtonTextOnly,
+        )
         layout = row(spacing=5)
-        layout.addWidget(Card("Files", self.files), 10)
+        layout.addWidget(self._files_card, 11)
         layout.addWidget(self._editor_card, 16)
-        layout.addWidget(Card("Actions", self._controls(), button("Rename…", self._rename)), 7)
+        layout.addWidget(Card("Actions", self._controls(), rename), 7)
         self.setLayout(layout)
         for index, key in enumerate(_KEYS):
             bind(self, key, partial(self._give, index))
         bind(self, "PgUp", lambda: self._step(-1))
         bind(self, "PgDown", lambda: self._step(1))
 
+    def _history(self) -> list[QWidget]:
+        history, keys, buttons = self.book.history, QKeySequence.StandardKey, []
+        for name, act, standard, possible in (
+            ("Undo", history.undo, keys.Undo, history.canUndoChanged),
+            ("Redo", history.redo, keys.Redo, history.canRedoChanged),
+        ):
+            action = command(self, name, act, short=name)
+            action.setShortcuts(standard)
+            action.setToolTip(f"{name} ({action.shortcut().toString()})")
+            action.setEnabled(False)
+            possible.connect(action.setEnabled)
+            buttons.append(tool_button(action, Qt.ToolButtonStyle.ToolButtonTextOnly))
+        return [*buttons]
+
     def _controls(self) -> QLayout:
         layout = column(
             self.action_table,
             self.new_action,
             label("For the selected files", "heading"),
-            self.subject,
+            row(label("Subject", "muted"), self.subject),
             key_button(self, "Whole file is this action", "W", self._label_whole, "Make it a clip"),
-            key_button(self, "Background only", "B", partial(self._empty, True), "No action in it"),
-            key_button(self, "Leave out", "X", partial(self._empty, False), "Do not use this file"),
+            row(
+                key_button(self, "Background", "B", partial(self._empty, True), "No action in it"),
+                key_button(self, "Leave out", "X", partial(self._empty, False), "Do not use it"),
+            ),
             button("Back to the original labels", self._revert),
             label(_HELP, "caption", wrap=True),
             margin=8,
@@ -83,40 +115,67 @@ class LabelsPage(QWidget):
         layout.setStretch(0, 1)
         return layout
 
-    def show_survey(self, survey: Survey, options: ReadOptions) -> None:
-        """Of a new folder, or of the same one read again."""
-        names = {file.path: survey.name_of(file.path) for file in survey.files}
-        same_files, same_options = names == self._names, options == self._options
-        self._names, self._options = names, options
+    def show_survey(self, survey: Survey, options: ReadOptions, is_new: bool) -> None:
+        """Of a new folder, or of the same one read again, whose edits can still be undone."""
+        if is_new:
+            self.path, self.action_names, self._listed = None, [], []
+            self.book.history.clear()
+            self._names = {}
+            self.search.clear()
+        reopen, self._options = options != self._options, options
+        self._names = {file.path: survey.name_of(file.path) for file in survey.files}
         self.book.load(survey)
-        if same_files:
-            self._on_changed(list(names), follow=False)
-            if self.path and not same_options:
-                self._open(self.path)
-            return
-        self.path, self.action_names = None, []
-        self.book.history.clear()
-        self.files.show_rows(
-            ("File", "Subject", "Labels"), [self._describe(path) for path in names]
-        )
         self._list_actions()
-        self.files.pick(0)
+        self._list_files()
+        if self.path and self.path in self._names:
+            if reopen:
+                self._open(self.path)
+            self._show_labels(self.path)
+
+    def show_events(self, events: Mapping[Path | None, Sequence[Event]]) -> None:
+        """Those of an evaluation, by file, to hold the labels against."""
+        self._events = events
+        self.editor.timeline.show_events(events.get(self.path, ()))
 
     def show_file(self, path: Path, at_s: float = 0.0) -> None:
         if path in self._names:
-            self.files.pick(list(self._names).index(path))
+            if path not in self._listed:
+                self.search.clear()
+            self.files.pick(self._listed.index(path))
             self._at_s = at_s
-            self.editor.clock.scrub(at_s)
+            self.editor.show_moment(at_s)
 
-    def _describe(self, path: Path) -> tuple[str, str, str]:
-        labelled = self.book.files[path].labelled
-        counts = Counter(label.action for label in labelled.labels)
+    def _list_files(self) -> None:
+        words = self.search.text().casefold().split()
+        rows = {path: self._describe(path) for path in self._names}
+        texts = {path: " ".join(map(str, cells)).casefold() for path, cells in rows.items()}
+        self._listed = [path for path in rows if all(word in texts[path] for word in words)]
+        self.files.show_rows(("File", "Subject", "Labels"), [rows[path] for path in self._listed])
+        self.files.pick(self._listed.index(self.path) if self.path in self._listed else 0)
+        self._count_files()
+
+    def _count_files(self) -> None:
+        edited = sum(file.is_edited for file in self.book.files.values())
+        count = f"{len(self._listed):,} file{'s' * (len(self._listed) != 1)}"
+        self._files_card.title.setText(count + f", {edited:,} edited" * bool(edited))
+
+    def _describe(self, path: Path) -> tuple[Cell, str, Cell]:
+        file = self.book.files[path]
+        counts = Counter(label.action for label in file.labelled.labels)
         text = ", ".join(name + f" ({count})" * (count > 1) for name, count in counts.items())
-        unlabelled = "(background)" if labelled.is_stream else "(not used)"
-        return self._names[path], labelled.subject or "", text or unlabelled
+        unlabelled = "(background)" if file.labelled.is_stream else "(not used)"
+        return (
+            Cell(self._names[path], ink=theme.ACCENT if file.is_edited else None),
+            file.labelled.subject or "",
+            Cell(text) if text else Cell(unlabelled, ink=theme.FAINT),
+        )
 
     def _step(self, files: int) -> None:
-        self.files.pick(min(max(self.files.currentIndex().row() + files, 0), len(self._names) - 1))
+        self.files.pick(min(max(self.files.currentIndex().row() + files, 0), len(self._listed) - 1))
+
+    def _on_row(self, path: Path) -> None:
+        if path != self.path:
+            self._open(path)
 
     def _open(self, path: Path) -> None:
         if self._job:
@@ -125,34 +184,40 @@ class LabelsPage(QWidget):
         self._editor_card.title.setText(self._names[path])
         self.subject.setText(self.book.files[path].labelled.subject or "")
         self.editor.show_message("Reading…")
+        self.show_events(self._events)
         self._job = Job(lambda _: read_original(path, options), self)
         self._job.succeeded.connect(self._show_recording)
         self._job.failed.connect(self._refuse)
         self._job.start()
 
     def _show_recording(self, recording: Recording) -> None:
-        if self.path:
+        if self.path and self.path in self.book.files:
             file = self.book.files[self.path]
-            self.editor.show_recording(recording, file.flags, self._at_s)
+            self.editor.show_recording(recording, file.flags)
             self.editor.show_labels(file.labelled)
+            self.editor.show_moment(self._at_s)
 
     def _refuse(self, message: str) -> None:
         self.editor.show_message(message)
         if self._job and isinstance(self._job.error, Ambiguous) and self.isVisible():
             self.question_raised.emit(self._job.error)
 
-    def _on_changed(self, paths: list[Path], follow: bool = True) -> None:
-        """To follow is to show the file, so that an undo never happens out of sight."""
-        rows = {path: index for index, path in enumerate(self._names)}
-        for path in paths:
+    def _on_changed(self, paths: list[Path]) -> None:
+        """It shows a changed file, so that an undo never happens out of sight."""
+        rows = {path: index for index, path in enumerate(self._listed)}
+        for path in rows.keys() & paths:
             self.files.show_row(rows[path], self._describe(path))
+        self._count_files()
         self._list_actions()
-        if self.path in paths:
-            labelled = self.book.files[self.path].labelled
-            self.editor.show_labels(labelled)
-            self.subject.setText(labelled.subject or "")
-        elif paths and follow:
+        if self.path and self.path in paths:
+            self._show_labels(self.path)
+        elif paths:
             self.show_file(paths[0])
+
+    def _show_labels(self, path: Path) -> None:
+        labelled = self.book.files[path].labelled
+        self.editor.show_labels(labelled)
+        self.subject.setText(labelled.subject or "")
 
     def _list_actions(self, *more: str) -> None:
         """New ones go last, so that every action keeps its key and its colour."""
@@ -161,7 +226,8 @@ class LabelsPage(QWidget):
         self.action_names = names
         self.editor.timeline.set_actions(names)
         self.editor.timeline.action = ""
-        rows = [(_KEYS[index : index + 1], name) for index, name in enumerate(names)]
+        colours = theme.action_colours(names)
+        rows = [(_KEYS[n : n + 1], Cell(name, colours[name])) for n, name in enumerate(names)]
         self.action_table.show_rows(("Key", "Action"), rows)
         self.action_table.pick(names.index(chosen) if chosen in names else 0)
 
@@ -192,14 +258,17 @@ class LabelsPage(QWidget):
                 self._list_actions(new)
 
     def _edit_selected(self, what: str, change: Callable[[AppLabels], AppLabels | None]) -> None:
-        files = list(self.book.files.values())
-        selected = (files[index] for index in self.files.picked_rows())
+        selected = (self.book.files[self._listed[index]] for index in self.files.picked_rows())
         self.book.edit(what, {file.path: change(file.labelled) for file in selected})
 
     def _set_subject(self) -> None:
+        self.subject.setModified(False)
         if subject := plain_subject(self.subject.text()):
             self._edit_selected("setting a subject", lambda old: replace(old, subject=subject))
-            self.files.setFocus()
+
+    def _keep_typed_subject(self) -> None:
+        if self.subject.isModified():
+            self._set_subject()
 
     def _label_whole(self) -> None:
         if action := self.editor.timeline.action:

@@ -28,6 +28,7 @@ class MatrixView(Canvas):
         super().__init__()
         self.selected: tuple[int, int] | None = None
         self.setMinimumSize(320, 320)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.show_counts(np.zeros((1, 1), int), [""], [""])
 
@@ -42,9 +43,10 @@ class MatrixView(Canvas):
 
     def _grid(self) -> tuple[QPointF, float, float]:
         """The first cell's corner, a cell's side, and the room for names."""
-        longest_px = max(self.fontMetrics().horizontalAdvance(name) for name in self._answers)
+        longest_px = max(map(self.fontMetrics().horizontalAdvance, self._answers))
         names_px = min(longest_px + 10, min(self.width(), self.height()) / 4)
-        width, height = (side - names_px - _TITLE_PX - _MARGIN_PX for side in self._sides())
+        taken_px = names_px + _TITLE_PX + _MARGIN_PX
+        width, height = self.width() - taken_px, self.height() - taken_px
         rows, columns = self.counts.shape
         side_px = min(width / columns, height / rows, _LARGEST_CELL_PX)
         left = _TITLE_PX + names_px + (width - columns * side_px) / 2
@@ -53,9 +55,6 @@ class MatrixView(Canvas):
             side_px,
             names_px,
         )
-
-    def _sides(self) -> tuple[int, int]:
-        return self.width(), self.height()
 
     def cell_rect(self, row: int, column: int) -> QRectF:
         corner, side_px, _ = self._grid()
@@ -82,18 +81,26 @@ class MatrixView(Canvas):
         painter.restore()
         if self.selected:
             painter.setPen(QPen(theme.SELECTED, 2))
-            painter.drawRect(self.cell_rect(*self.selected).adjusted(0, 0, -1, -1))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(self.cell_rect(*self.selected).adjusted(0.5, 0.5, 0.5, 0.5))
 
     def _draw_cells(self, painter: QPainter, side_px: float) -> None:
         totals = self.counts.sum(axis=1)
-        for (row, column), count in np.ndenumerate(self.counts):
-            area = QRectF(column * side_px, row * side_px, side_px - 1, side_px - 1)
-            strength = 0.3 + 0.7 * count / totals[row] if count else 0
+        rows, columns = self.counts.shape
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.fillRect(QRectF(0, 0, columns * side_px, rows * side_px), theme.RAISED)
+        for row, column in np.argwhere(self.counts).tolist():
+            count = self.counts[row, column]
+            area = QRectF(column * side_px, row * side_px, side_px, side_px)
+            strength = 0.35 + 0.65 * count / totals[row]
             hue = theme.ACCENT if row == column else theme.DANGER
             painter.fillRect(area, theme.mixed(theme.RAISED, hue, strength))
-            if count and side_px >= painter.fontMetrics().horizontalAdvance(str(count)) + 2:
+            if side_px >= painter.fontMetrics().horizontalAdvance(str(count)) + 2:
                 ink = theme.BACKGROUND if strength > 0.65 else theme.TEXT
                 draw_text(painter, area, str(count), ink, CENTRE)
+        for line in range(columns + 1) if side_px > 4 else ():
+            painter.fillRect(QRectF(line * side_px, 0, 1, rows * side_px), theme.PANEL)
+            painter.fillRect(QRectF(0, line * side_px, columns * side_px, 1), theme.PANEL)
 
     def tooltip_at(self, point: QPointF) -> str:
         if (cell := self.cell_at(point)) is None:

@@ -11,7 +11,7 @@ from bioview.ui.canvas import RIGHT, Canvas, draw_text, fill_rounded
 
 _MARGIN_PX = 10
 _AXIS_PX = 18
-_VALUE_PX = 54
+_VALUE_PX = 60
 _ROW_PX = (14, 28)
 """The least and the most."""
 
@@ -66,7 +66,7 @@ class RangesView(Canvas):
         fill_rounded(painter, QRectF(value - 4, middle - 4, 8, 8), theme.ACCENT, 4)
 
     def tooltip_at(self, point: QPointF) -> str:
-        if (index := int(point.y() // self._row_px())) >= len(self.ranges):
+        if not 0 <= (index := int(point.y() // max(self._row_px(), 1))) < len(self.ranges):
             return ""
         name, low, value, high = self.ranges[index]
         return f"{name}: {100 * value:.1f} %, from {100 * low:.1f} to {100 * high:.1f}"

@@ -1,120 +1,69 @@
-"""Choosing how to evaluate, and reading the scores."""
+"""The scores of an evaluation, under the settings for the next."""
 
-from dataclasses import dataclass
+from pathlib import Path
 
-from PyQt6.QtCore import pyqtSignal
-from PyQt6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QStackedWidget, QWidget
+from PyQt6.QtCore import QModelIndex, Qt, pyqtSignal
+from PyQt6.QtWidgets import QStackedWidget, QWidget
 
 from bioview.api import summary
-from bioview.api.evaluate import usual_test_subjects
-from bioview.api.inputs import listed
-from bioview.core.evidence import PATHWAYS
 from bioview.core.parts import PARTS
-from bioview.core.takes import DataSet
 from bioview.recognition.causes import Stability, weight_stability
 from bioview.recognition.intervals import Share
 from bioview.recognition.results import Evaluation
-from bioview.recognition.splits import subjects_of
-from bioview.recognition.training import PRESETS
+from bioview.ui import theme
 from bioview.ui.canvas import Canvas, round_up
-from bioview.ui.widgets import button, column, holding, label, row
+from bioview.ui.widgets import column, holding, label, row
 from bioview.ui.workbench.cards import Card, TextTable
 from bioview.ui.workbench.ranges_view import Range, RangesView
+from bioview.ui.workbench.settings_bar import SettingsBar
 
-_USUAL, _IN_TURN, _CHOSEN = "The set's usual subjects", "Each subject in turn", "These subjects:"
-_BY_FILE = "Each fifth of the files in turn"
-
-
-@dataclass(frozen=True)
-class Settings:
-    test_subjects: str | None
-    """None leaves out each subject in turn."""
-    preset: str
-    pathways: tuple[str, ...] | None
-
-    @property
-    def problem(self) -> str:
-        if self.test_subjects is not None and not listed(self.test_subjects):
-            return "Name the subjects to test on, with commas between them."
-        return "Tick at least one pathway." if self.pathways == () else ""
+_MOST_CONFUSIONS = 50
+_MOST_HEADLINES = 3
+_MOST_NOTES = 3
+_IDLE = "Press Evaluate to train on some recordings and test on the others."
 
 
-class SettingsBar(QWidget):
-    run_asked = pyqtSignal()
-
+class Headline(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._usual = ""
-        self.split = QComboBox()
-        self.split.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.split.currentTextChanged.connect(self._on_split)
-        self.subjects = QLineEdit()
-        self.subjects.setMaximumWidth(200)
-        self.subjects.returnPressed.connect(self.run_asked)
-        self.preset = QComboBox()
-        self.preset.addItems(PRESETS)
-        self.pathways = {name: QCheckBox(name) for name in PATHWAYS}
-        self.run_button = button("Evaluate", self.run_asked.emit, "Train and test (F5)", "primary")
-        self.outdated = label("Labels have changed since this evaluation.", "warning")
-        controls = (label("Test on", "muted"), self.split, self.subjects, label("Preset", "muted"))
-        choices = (self.preset, *self.pathways.values())
-        self.setLayout(row(*controls, *choices, self.run_button, self.outdated, None, margin=8))
-        self.setAutoFillBackground(True)
-
-    def offer(self, data_set: DataSet) -> None:
-        """Keeps what the user chose, where the data still allows it."""
-        subjects, before = subjects_of(data_set.takes), self.split.currentText()
-        self._usual = ", ".join(usual_test_subjects(data_set))
-        self.split.clear()
-        by_subject = [_USUAL] * bool(self._usual) + [_IN_TURN, _CHOSEN]
-        self.split.addItems(by_subject if len(subjects) > 1 else [_BY_FILE])
-        self.split.setCurrentText(before)
-        self.subjects.setPlaceholderText(f"such as {', '.join(subjects[1::2][:3])}")
-        filmed = any(take.recording.pictures for take in data_set.takes)
-        for box in self.pathways.values():
-            box.setChecked(box.isChecked() or box.isHidden() or not filmed)
-            box.setVisible(filmed)
-
-    def forget_choices(self) -> None:
-        self.split.clear()
-        self.subjects.clear()
-        self.outdated.hide()
-        for box in self.pathways.values():
-            box.setChecked(True)
-
-    def settings(self) -> Settings:
-        ticked = tuple(name for name, box in self.pathways.items() if box.isChecked())
-        named = self.split.currentText() in (_USUAL, _CHOSEN)
-        return Settings(
-            self.subjects.text().strip() if named else None,
-            self.preset.currentText(),
-            None if ticked == PATHWAYS else ticked,
+        self.name, self.value = label(role="muted"), label()
+        self.interval = label(role="caption")
+        self.value.setStyleSheet(
+            f"font-size: 32px; font-weight: bold; color: {theme.ACCENT.name()}"
         )
+        self.setLayout(column(self.name, self.value, self.interval, None, spacing=0))
 
-    def _on_split(self, split: str) -> None:
-        self.subjects.setVisible(split in (_USUAL, _CHOSEN))
-        self.subjects.setEnabled(split == _CHOSEN)
-        if split == _USUAL:
-            self.subjects.setText(self._usual)
+    def show_share(self, name: str, share: Share) -> None:
+        self.name.setText(name)
+        self.value.setText(f"{100 * share.value:.1f} %")
+        self.interval.setText(f"95 % interval: {100 * share.low:.1f} to {100 * share.high:.1f}")
 
 
 class ScoresPage(QWidget):
     confusion_picked = pyqtSignal(int)
     """Its place among `Evaluation.confusions`."""
+    file_asked = pyqtSignal(Path, float)
 
     def __init__(self) -> None:
         super().__init__()
+        self._evaluation: Evaluation | None = None
         self.bar = SettingsBar()
-        self.headline, self._caption = label(role="title", wrap=True), label("", "muted", True)
-        self.notes, self._facts = label("", "warning", True), label("", "caption", True)
-        self.pathways, self.events, self.confusions = TextTable(), TextTable(), TextTable()
-        self.confusions.clicked.connect(lambda index: self.confusion_picked.emit(index.row()))
+        self.headlines = [Headline() for _ in range(_MOST_HEADLINES)]
+        self.notes, self._facts = label("", "warning", True), label("", "muted", True)
+        self.pathways, self.events = TextTable(), TextTable()
+        self.confusions, self.streams = TextTable(), TextTable()
+        for table, follow in (self.confusions, self._on_confusion), (self.streams, self._on_stream):
+            table.clicked.connect(follow)
+            table.activated.connect(follow)
+            table.setCursor(Qt.CursorShape.PointingHandCursor)
+        for table in (self.pathways, self.events):
+            table.setSelectionMode(TextTable.SelectionMode.NoSelection)
         self.by_subject, self.by_action, self.weights = RangesView(), RangesView(), RangesView()
         self._stability = label(role="caption", wrap=True)
+        self._confusions_card = Card("Worst confusions", self.confusions, _hint("Click to study"))
+        self._events_card = Card("Events in streams", self.events)
+        self._streams_card = Card("Events by file", self.streams, _hint("Click to see"))
         self._empty = Canvas()
-        self._empty.show_message(
-            "Press Evaluate. Each recording is judged by a model that has never seen its subject."
-        )
         self._stack = QStackedWidget()
         self._stack.addWidget(self._empty)
         self._stack.addWidget(self._results())
@@ -123,42 +72,74 @@ class ScoresPage(QWidget):
         self.setLayout(layout)
 
     def _results(self) -> QWidget:
-        texts = (self.headline, self._caption, self.notes, self._facts)
-        tables = (self.pathways, self.events, self.confusions)
-        scores = column(*texts, *tables, None, margin=10, spacing=8)
+        figures = row(*self.headlines, spacing=36)
+        figures.addWidget(self._facts, 1)
+        top = holding(column(figures, self.notes, margin=12))
+        top.setAutoFillBackground(True)
         weights = column(self._stability, margin=10)
         weights.addWidget(self.weights, 1)
-        layout = row(spacing=5)
-        for card, share in (
-            (Card("Scores", scores, scrolls=True), 10),
-            (Card("Accuracy by subject", self.by_subject, scrolls=True), 6),
-            (Card("Accuracy by action", self.by_action, scrolls=True), 8),
-            (Card("Stability of the MKL weights", weights, scrolls=True), 8),
-        ):
-            layout.addWidget(card, share)
+        weights_card = Card("MKL weights across folds", weights, scrolls=True)
+        first = column(self._confusions_card, Card("Pathways", self.pathways), spacing=5)
+        first.addWidget(self._events_card)
+        first.setStretch(0, 1)
+        second = column(spacing=5)
+        second.addWidget(Card("Accuracy by subject", self.by_subject, scrolls=True), 1)
+        second.addWidget(self._streams_card, 1)
+        cards = row(spacing=5)
+        cards.addLayout(first, 11)
+        cards.addLayout(second, 9)
+        cards.addWidget(Card("Accuracy by action", self.by_action, scrolls=True), 9)
+        cards.addWidget(weights_card, 8)
+        layout = column(top, spacing=5)
+        layout.addLayout(cards, 1)
         return holding(layout)
 
+    def show_busy(self, busy: bool) -> None:
+        self.bar.run_button.setEnabled(not busy)
+        self._empty.show_message("Working…" if busy else _IDLE)
+
     def show_evaluation(self, evaluation: Evaluation | None) -> None:
+        self._evaluation = evaluation
         self._stack.setCurrentIndex(evaluation is not None)
         if evaluation is None:
             return
-        headlines = summary.headlines(evaluation).items()
-        self.headline.setText("\n".join(f"{name}: {100 * x.value:.1f} %" for name, x in headlines))
-        self._caption.setText("Brackets and bars are 95 % confidence intervals.")
-        self.notes.setText("\n".join(evaluation.split.notes))
-        self.notes.setVisible(bool(evaluation.split.notes))
-        facts = summary.facts(evaluation).items()
-        self._facts.setText("\n".join(f"{name}: {text}" for name, text in facts if name != "Data"))
+        self._show_headlines(evaluation)
         for view, table in (
             (self.pathways, summary.pathway_table(evaluation)),
             (self.events, summary.event_table(evaluation)),
-            (self.confusions, summary.confusion_table(evaluation)),
+            (self.confusions, summary.confusion_table(evaluation, _MOST_CONFUSIONS)),
         ):
-            view.show_rows(table.header, table.rows)
-            view.fit_rows()
-        _show_shares(self.by_subject, evaluation.by_subject())
-        _show_shares(self.by_action, evaluation.by_action())
+            view.show_rows(table.header, table.rows, widest_px=170)
+        streams = summary.stream_table(evaluation)
+        self.streams.show_rows(streams.header, streams.rows, widest_px=120)
+        self.pathways.fit_rows()
+        self.events.fit_rows()
+        for card in (self._events_card, self._streams_card):
+            card.setVisible(bool(evaluation.streams))
+        title = "Worst confusions" if evaluation.confusions() else "Nothing was confused"
+        self._confusions_card.title.setText(title)
+        _show_shares(self.by_subject, list(evaluation.by_subject().items()))
+        _show_shares(
+            self.by_action, sorted(evaluation.by_action().items(), key=lambda x: x[1].value)
+        )
         self._show_stability(weight_stability(evaluation))
+
+    def _show_headlines(self, evaluation: Evaluation) -> None:
+        shares = list(summary.headlines(evaluation).items())
+        for index, headline in enumerate(self.headlines):
+            headline.setVisible(index < len(shares))
+            if index < len(shares):
+                headline.show_share(*shares[index])
+        facts = summary.facts(evaluation)
+        split, _ = facts.pop("Split"), facts.pop("Data", "")
+        rest = "  ·  ".join(f"{name}: {text}" for name, text in facts.items())
+        self._facts.setText(f"{split}{' (synthetic)' * evaluation.synthetic}\n{rest}")
+        notes = evaluation.split.notes
+        more = f" The report has {len(notes) - _MOST_NOTES} more notes." * (
+            len(notes) > _MOST_NOTES
+        )
+        self.notes.setText(" ".join(notes[:_MOST_NOTES]) + more)
+        self.notes.setVisible(bool(notes))
 
     def _show_stability(self, stability: Stability | None) -> None:
         self.weights.show_message("" if stability else "Only the skeleton pathway has MKL weights.")
@@ -167,7 +148,18 @@ class ScoresPage(QWidget):
             ranges = [Range(PARTS[part].label, *ends) for part, ends in stability.ranked_parts()]
             self.weights.show_ranges(ranges, round_up(max(each.high for each in ranges)))
 
+    def _on_confusion(self, index: QModelIndex) -> None:
+        self.confusion_picked.emit(index.row())
 
-def _show_shares(view: RangesView, shares: dict[str, Share]) -> None:
-    view.show_ranges([Range(name, x.low, x.value, x.high) for name, x in shares.items()])
+    def _on_stream(self, index: QModelIndex) -> None:
+        if self._evaluation and (path := self._evaluation.streams[index.row()].take.recording.path):
+            self.file_asked.emit(path, 0.0)
+
+
+def _hint(text: str) -> QWidget:
+    return label(text, "caption")
+
+
+def _show_shares(view: RangesView, shares: list[tuple[str, Share]]) -> None:
+    view.show_ranges([Range(name, x.low, x.value, x.high) for name, x in shares])
     view.show_message("" if shares else "No file has a subject.")

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QSize, Qt
-from PyQt6.QtGui import QAction, QKeySequence
-from PyQt6.QtWidgets import QMenu, QToolBar, QToolButton, QWidget
+from PyQt6.QtGui import QAction
+from PyQt6.QtWidgets import QMenu, QToolButton, QWidget
 
 from bioview.api.report import write_report
-from bioview.api.tables import write_contributions, write_events
-from bioview.recognition.results import JudgedClip, moment_of
+from bioview.api.tables import write_answers, write_clip_contributions, write_events
+from bioview.recognition.results import JudgedClip
 from bioview.ui.commands import command, tool_button
 from bioview.ui.export import CSV, ask_path, export_panel
 from bioview.ui.icons import icon
@@ -25,19 +25,20 @@ _WELCOME = (
 )
 
 
-def welcome(choose_folder: Callable[[], None]) -> QWidget:
+def welcome(choose_folder: Callable[[], None], choose_file: Callable[[], None]) -> QWidget:
     title, text = label("Why are two actions confused?", "title"), label(_WELCOME, "muted", True)
     text.setFixedWidth(480)
-    start = row(button("Open a folder…", choose_folder, role="primary"), None)
-    return holding(row(None, column(None, title, text, start, None, spacing=14), None))
+    folder = button("Open a folder…", choose_folder, role="primary")
+    start = row(folder, button("Open a labels file…", choose_file), None)
+    page = holding(row(None, column(None, title, text, start, None, spacing=14), None))
+    page.setAutoFillBackground(True)
+    return page
 
 
-class Toolbar(QToolBar):
+class Toolbar(QWidget):
     def __init__(self, bench: "Workbench", job_bars: Sequence[QWidget]) -> None:
         super().__init__()
         self._bench = bench
-        self.setMovable(False)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         command(bench, "Close", bench.close, "Ctrl+W")
         command(bench, "Evaluate", bench.evaluate, "F5")
         self.reread = command(bench, "Read it again", bench.read_again, "Ctrl+R")
@@ -49,6 +50,7 @@ class Toolbar(QToolBar):
         self.report = command(bench, "Report as HTML…", self._report, "Ctrl+E")
         self.cell = command(bench, "This cell's contributions as CSV…", self._cell_contributions)
         self.all = command(bench, "All contributions as CSV…", self._all_contributions)
+        self.answers = command(bench, "Answers as CSV…", self._answers)
         self.events = command(bench, "Events as CSV…", self._events)
         self.page = command(bench, "This page as PNG or SVG…", self._page)
         opening = (
@@ -56,30 +58,21 @@ class Toolbar(QToolBar):
             command(bench, "Labels file…", bench.choose_labels_file),
             *(self.reread, self.read_options),
         )
-        exports = (self.report, self.page, self.cell, self.all, self.events)
+        exports = (self.report, self.page, self.cell, self.all, self.answers, self.events)
         menus = _menu_button("Open", "open", opening), _menu_button("Export", "save", exports)
-        buttons = (*menus, *(tool_button(each, _BESIDE) for each in (self.train, *self._history())))
+        buttons = (*menus, tool_button(self.train, _BESIDE))
         for each in buttons:
             each.setIconSize(QSize(16, 16))
-        self.addWidget(holding(row(*buttons, None, *job_bars, margin=2)))
-
-    def _history(self) -> tuple[QAction, QAction]:
-        history = self._bench.labels.book.history
-        undo = command(self._bench, "Undo", history.undo, short="Undo")
-        redo = command(self._bench, "Redo", history.redo, short="Redo")
-        undo.setShortcuts(QKeySequence.StandardKey.Undo)
-        redo.setShortcuts(QKeySequence.StandardKey.Redo)
-        for action, possible in (undo, history.canUndoChanged), (redo, history.canRedoChanged):
-            action.setEnabled(False)
-            possible.connect(action.setEnabled)
-        return undo, redo
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setLayout(row(*job_bars, *buttons, margin=3, spacing=10))
 
     def refresh(self) -> None:
         survey, evaluation = self._bench.survey, self._bench.evaluation
         for action in (self.reread, self.read_options, self.page):
             action.setEnabled(survey is not None)
-        self.train.setEnabled(survey is not None and not self._bench.busy)
-        self.report.setEnabled(evaluation is not None)
+        self.train.setEnabled(bool(survey and survey.data_set.takes) and not self._bench.busy)
+        for action in (self.report, self.answers):
+            action.setEnabled(evaluation is not None)
         self.events.setEnabled(bool(evaluation and evaluation.streams))
         for action in (self.cell, self.all):
             action.setEnabled(bool(evaluation and "skeleton" in evaluation.pathways))
@@ -96,16 +89,11 @@ class Toolbar(QToolBar):
             self._contributions(evaluation.clips)
 
     def _contributions(self, clips: Sequence[JudgedClip]) -> None:
-        explained = [
-            (
-                clip.take.recording.name + moment_of(clip.take, clip.label),
-                clip.analysis.actions,
-                explanation,
-            )
-            for clip in clips
-            if (explanation := clip.analysis.explanation)
-        ]
-        self._save("contributions", CSV, write_contributions, explained)
+        self._save("contributions", CSV, write_clip_contributions, clips)
+
+    def _answers(self) -> None:
+        if evaluation := self._bench.evaluation:
+            self._save("answers", CSV, write_answers, evaluation.clips)
 
     def _events(self) -> None:
         streams = self._bench.evaluation.streams if self._bench.evaluation else ()
@@ -114,7 +102,7 @@ class Toolbar(QToolBar):
 
     def _page(self) -> None:
         if page := self._bench.tabs.currentWidget():
-            export_panel(page, "page")
+            export_panel(page, "workbench")
 
     def _save(
         self, name: str, kinds: dict[str, str], write: Callable[..., None], content: object

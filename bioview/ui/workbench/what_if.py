@@ -8,14 +8,19 @@ from PyQt6.QtWidgets import QCheckBox, QWidget
 from bioview.api.summary import NO_ANSWER
 from bioview.core.arrays import Bools
 from bioview.core.parts import PARTS, Span
+from bioview.core.progress import tracked
 from bioview.recognition.causes import cells_of, overlapping_parts, overlapping_spans, rescored
 from bioview.recognition.results import Evaluation, JudgedClip, Recipe, phase_name
 from bioview.ui.jobs import Job
 from bioview.ui.selection import Selection
-from bioview.ui.widgets import button, column, label, row
+from bioview.ui.widgets import button, column, holding, label, row
 from bioview.ui.workbench.cards import TextTable
+from bioview.ui.workbench.ranges_view import Range, RangesView
 
-_HINT = "Click a part in any view, or a cell of the map for a phase too."
+_HINT = "Click a part in any view, or a cell of the map."
+_MEMBERSHIPS = "Memberships, with a tail from where they were"
+_RETRAIN = "Train every fold again without what is switched off, and test it"
+_RIVALS = 4
 _CAUTION = "An idea that was found on these subjects needs new ones to prove it."
 
 
@@ -38,17 +43,22 @@ class WhatIf(QWidget):
         self.outcomes: dict[str, Evaluation] = {}
         self.part_button = button("", self._toggle_part)
         self.phase_button = button("", self._toggle_phase)
-        self.overlaps = QCheckBox("With all that overlap it")
+        self.overlaps = QCheckBox("Also those that overlap it")
         self.overlaps.setToolTip("The arm and the whole body see the forearm's movement too.")
         self.restore_button = button("Switch all on", self._restore)
-        self.retrain_button = button("Retrain without", self._retrain, role="primary")
-        self.keep_button = button("Keep the retrained models", self._keep, _CAUTION)
-        self.listing, self.verdict = label("", "muted", True), label(wrap=True)
-        self.table = TextTable()
-        switches = (self.part_button, self.phase_button, self.overlaps, self.listing, self.verdict)
+        self.retrain_button = button("Retrain without", self._retrain, _RETRAIN, "primary")
+        self.keep_button = button("Go on with the retrained models", self._keep)
+        self.listing, self.verdict = label("", "muted", True), label("", "heading", True)
+        self.memberships, self.table = RangesView(), TextTable()
+        self.table.setSelectionMode(TextTable.SelectionMode.NoSelection)
+        self._caution = label(_CAUTION, "caption", True)
+        chart = holding(column(self.memberships))
+        chart.setFixedHeight(104)
+        switches = column(self.part_button, self.phase_button, self.overlaps, self.listing)
+        this_clip = column(self.verdict, label(_MEMBERSHIPS, "caption"), chart, spacing=2)
         actions = row(self.restore_button, self.retrain_button)
-        rest = (self.table, actions, self.keep_button, label(_CAUTION, "caption", True), None)
-        self.setLayout(column(*switches, *rest, margin=10, spacing=8))
+        all_clips = column(self.table, actions, self.keep_button, self._caution)
+        self.setLayout(column(switches, this_clip, all_clips, None, margin=10, spacing=14))
         selection.changed.connect(self._show_switches)
 
     @property
@@ -70,6 +80,16 @@ class WhatIf(QWidget):
         still = "now " if after.answer != before.answer else "still " * bool(self.off.any())
         said = "rightly named" if after.is_right else "taken for"
         self.verdict.setText(f"This clip is {still}{said} {after.answer or NO_ANSWER}.")
+        was, now = before.analysis.memberships, after.analysis.memberships
+        ranges = [
+            Range(name, min(old, new), new, max(old, new))
+            for name, old, new in zip(
+                before.analysis.actions, was.tolist(), now.tolist(), strict=True
+            )
+        ]
+        named = (before.label.action, after.answer)
+        ranges.sort(key=lambda each: (each.name not in named, -each.high))
+        self.memberships.show_ranges(sorted(ranges[:_RIVALS], key=lambda each: -each.value))
 
     def show_retrained(self, retrained: Evaluation) -> None:
         """Unless the user has moved on to another idea meanwhile."""
@@ -107,7 +127,9 @@ class WhatIf(QWidget):
         self.outcomes, off = {"As trained": evaluation}, self.off
         if off.any():
             clips = evaluation.clips
-            self._job = Job(lambda _: tuple(rescored(clip, off) for clip in clips), self)
+            self._job = Job(
+                lambda progress: tuple(rescored(c, off) for c in tracked(clips, "", progress)), self
+            )
             self._job.succeeded.connect(self._show_rescored)
             self._job.failed.connect(self.verdict.setText)
             self._job.start()
@@ -146,6 +168,7 @@ class WhatIf(QWidget):
         any_off = bool(self.parts or self.phases)
         self.listing.setText(f"Off: {', '.join(self._recipe().left_out)}." if any_off else _HINT)
         self.restore_button.setEnabled(any_off)
+        self._caution.setVisible(any_off)
         self.retrain_button.setEnabled(any_off and not self.off.all())
 
     def _show_outcomes(self) -> None:
@@ -155,6 +178,6 @@ class WhatIf(QWidget):
             here = [clip.is_right for clip in outcome.clips if (clip.take, clip.label) in cell]
             overall = 100 * sum(clip.is_right for clip in outcome.clips) / len(outcome.clips)
             rows.append((name, f"{sum(here)} of {len(here)}", f"{overall:.1f} %"))
-        self.table.show_rows(("Right", "This cell", "All clips"), rows)
+        self.table.show_rows(("Named rightly", "This cell", "All clips"), rows)
         self.table.fit_rows()
         self.keep_button.setVisible("Retrained" in self.outcomes)

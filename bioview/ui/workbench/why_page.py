@@ -15,6 +15,8 @@ from bioview.ui.workbench.cards import Card
 from bioview.ui.workbench.clip_timeline import ClipTimeline
 from bioview.ui.workbench.what_if import WhatIf
 
+_MOSTLY = 0.5
+_NOTABLE_LOSS = 0.1
 _NO_CASE = "There is no map. It takes a skeleton, and two actions that the model has learned."
 
 
@@ -24,6 +26,7 @@ class WhyPage(QWidget):
         self.clips: list[JudgedClip] = []
         self.case: Case | None = None
         self._playing: JudgedClip | None = None
+        self._asked_about: JudgedClip | None = None
         self.selection = Selection()
         self.selection.changed.connect(self._show_phase)
         self.action, self.versus, self.scope = _box(), _box(), _box()
@@ -45,11 +48,11 @@ class WhyPage(QWidget):
     def _lay_out(self) -> None:
         words = [label(text, "heading") for text in ("Why", "and not", "in")]
         question = row(words[0], self.action, words[1], self.versus, words[2], self.scope, None)
-        top = holding(column(question, self.finding, margin=8))
+        top = holding(column(question, self.finding, margin=10))
         bottom = holding(row(self.clock.button, self.timeline, spacing=0))
         middle = row(spacing=5)
         for card, share in (
-            (Card("Skeleton", self.player), 7),
+            (Card("Skeleton", self.player), 8),
             (Card("Parts", self.hierarchy), 7),
             (Card("Parts by phase", self.heatmap), 9),
             (Card("Test an idea", self.what_if, scrolls=True), 8),
@@ -69,7 +72,9 @@ class WhyPage(QWidget):
 
     def show_cell(self, evaluation: Evaluation, clips: list[JudgedClip], clip: JudgedClip) -> None:
         """`clip` is the one to play while the whole cell is explained."""
-        self.clips, self._playing = clips, clip
+        if clips is self.clips and clip is self._asked_about:
+            return
+        self.clips, self._playing, self._asked_about = clips, clip, clip
         self.selection.clear()
         pair = rivals(clips)
         for box, name in ((self.action, pair[0]), (self.versus, pair[-1])):
@@ -80,8 +85,8 @@ class WhyPage(QWidget):
         self.scope.addItems([f"the whole cell ({len(clips)})", *(each.name for each in clips)])
         self.what_if.set_cell(evaluation, clips)
         self._play()
-        if self.case:
-            self.selection.select(*self.case.strongest)
+        if self.case and (strongest := self.case.strongest):
+            self.selection.select(*strongest)
 
     def _play(self) -> None:
         if self.scope.currentIndex() > 0:
@@ -104,7 +109,8 @@ class WhyPage(QWidget):
         self.case = case = case_for(clips, self.action.currentText(), self.versus.currentText())
         for view in (self.heatmap, self.hierarchy):
             view.show_message("" if case else _NO_CASE)
-        self.finding.setText(" ".join([_finding(case) if case else "", _votes(playing)]).strip())
+        remarks = (_finding(case) if case else "", _judged(playing), _votes(playing))
+        self.finding.setText(" ".join(filter(None, remarks)))
         if case:
             quantity = f"Orange: {case.action}. Blue: {case.versus}"
             self.heatmap.show_cells(case.cells, case.explanation.spans, quantity, True, off)
@@ -155,6 +161,16 @@ def _box() -> QComboBox:
 def _finding(case: Case) -> str:
     verb = "leads" if case.margin >= 0 else "trails"
     return f"{case.action} {verb} by {abs(case.margin):.2f}. In its favour: {case.reason}."
+
+
+def _judged(clip: JudgedClip) -> str:
+    """What was lost, or cut off as rest, may be the very thing that tells two actions apart."""
+    if clip.lost_share > _NOTABLE_LOSS:
+        return f"The body is lost in {100 * clip.lost_share:.0f} % of this clip."
+    judged, length_s = clip.analysis.explanation, clip.label.end_s - clip.label.start_s
+    if judged is None or judged.end_s - judged.start_s > _MOSTLY * length_s:
+        return ""
+    return f"Only {judged.start_s:.1f} to {judged.end_s:.1f} s of this clip was judged."
 
 
 def _votes(clip: JudgedClip) -> str:

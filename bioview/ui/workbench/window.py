@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,9 @@ from bioview.formats.options import Ambiguous, ReadOptions
 from bioview.recognition.evaluation import cross_validate, train_by
 from bioview.recognition.model import Model
 from bioview.recognition.results import Evaluation, JudgedClip, Recipe
+from bioview.ui import theme
 from bioview.ui.app import application
+from bioview.ui.commands import command
 from bioview.ui.export import ask_path
 from bioview.ui.jobs import Job, JobBar, stop_all
 from bioview.ui.notice import Notice
@@ -31,6 +34,11 @@ from bioview.ui.workbench.toolbar import Toolbar, welcome
 from bioview.ui.workbench.why_page import WhyPage
 
 _TITLE = "bioview workbench"
+_TAB_STYLE = f"""
+QTabBar::tab {{ padding: 10px 16px; }}
+QTabBar::tab:disabled {{ color: {theme.mixed(theme.FAINT, theme.BACKGROUND, 0.45).name()}; }}
+"""
+_STEPS = ("Data", "Labels", "Evaluate", "Confusions", "Why")
 
 
 def run(path: Path | None = None, options: ReadOptions = AS_FOUND) -> int:
@@ -54,22 +62,24 @@ class Workbench(QMainWindow):
         self.evaluation: Evaluation | None = None
         self._options = AS_FOUND
         self._edited = False
+        """Since the folder was last read."""
+        self._changes = self._changes_evaluated = 0
         self._working: Job | None = None
         self._reading_bar, self.work_bar = JobBar(), JobBar()
         self.data, self.labels, self.scores = DataPage(), LabelsPage(), ScoresPage()
         self.confusions, self.why = ConfusionsPage(), WhyPage()
+        self._first = QStackedWidget()
+        self._first.addWidget(welcome(self.choose_folder, self.choose_labels_file))
+        self._first.addWidget(self.data)
         self.tabs = QTabWidget()
-        pages = (self.data, self.labels, self.scores, self.confusions, self.why)
-        for page, title in zip(
-            pages, ("Data", "Labels", "Evaluate", "Confusions", "Why"), strict=True
-        ):
-            self.tabs.addTab(page, f"  {self.tabs.count() + 1}   {title}  ")
-        self._stack = QStackedWidget()
-        self._stack.addWidget(welcome(self.choose_folder))
-        self._stack.addWidget(self.tabs)
-        self.setCentralWidget(self._stack)
+        self.tabs.setStyleSheet(_TAB_STYLE)
+        pages = (self._first, self.labels, self.scores, self.confusions, self.why)
+        for step, (page, title) in enumerate(zip(pages, _STEPS, strict=True)):
+            self.tabs.addTab(page, f"{step + 1}   {title}")
+            command(self, title, partial(self._go_to, step), f"Ctrl+{step + 1}")
+        self.setCentralWidget(self.tabs)
         self.toolbar = Toolbar(self, [self._reading_bar, self.work_bar])
-        self.addToolBar(self.toolbar)
+        self.tabs.setCornerWidget(self.toolbar)
         self.notice = Notice(self)
         self._connect()
         self.setWindowTitle(_TITLE)
@@ -80,6 +90,8 @@ class Workbench(QMainWindow):
     def _connect(self) -> None:
         self.tabs.currentChanged.connect(self._on_step)
         self.data.file_asked.connect(self._show_file)
+        self.data.evaluation_asked.connect(self.evaluate)
+        self.scores.file_asked.connect(self._show_file)
         self.labels.question_raised.connect(self._on_file_question)
         self.labels.told.connect(self.notice.tell)
         self.labels.book.changed.connect(self._on_edit)
@@ -136,6 +148,7 @@ class Workbench(QMainWindow):
 
     def _show_survey(self, found: Survey, options: ReadOptions) -> None:
         is_new = self.survey is None or found.path != self.survey.path
+        self._changes += options != self._options
         self.survey, self._options, self._edited = found, options, False
         if is_new:
             self.notice.hide()
@@ -143,17 +156,22 @@ class Workbench(QMainWindow):
             self._show_evaluation(None)
             self.scores.bar.forget_choices()
             self.setWindowTitle(f"{found.path.resolve().name} - {_TITLE}")
-            self._stack.setCurrentWidget(self.tabs)
-            self.tabs.setCurrentWidget(self.data if found.data_set.takes else self.labels)
+            self._first.setCurrentWidget(self.data)
+            self.tabs.setCurrentWidget(self._first if found.data_set.takes else self.labels)
         self.data.show_survey(found)
-        self.labels.show_survey(found, options)
+        self.labels.show_survey(found, options, is_new)
         self.scores.bar.offer(found.data_set)
         self._enable()
 
     def _on_edit(self) -> None:
         self._reading_bar.cancel()  # What it has read may be out of date by now.
         self._edited = True
-        self.scores.bar.outdated.setVisible(bool(self.evaluation or self.busy))
+        self._changes += 1
+        self._enable()
+
+    def _go_to(self, step: int) -> None:
+        if self.tabs.isTabEnabled(step):
+            self.tabs.setCurrentIndex(step)
 
     def _on_step(self) -> None:
         page = self.tabs.currentWidget()
@@ -224,8 +242,12 @@ class Workbench(QMainWindow):
                 progress=progress,
             )
 
-        self.scores.bar.outdated.hide()
-        self.work("Evaluating", work, self._show_evaluation)
+        def show(evaluation: Evaluation) -> None:
+            self._changes_evaluated = changes
+            self._show_evaluation(evaluation)
+
+        changes = self._changes
+        self.work("Evaluating", work, show)
 
     def _retrain(self, recipe: Recipe) -> None:
         if before := self.evaluation:
@@ -242,6 +264,8 @@ class Workbench(QMainWindow):
 
     def _show_evaluation(self, evaluation: Evaluation | None) -> None:
         self.evaluation = evaluation
+        streams = evaluation.streams if evaluation else ()
+        self.labels.show_events({each.take.recording.path: each.events for each in streams})
         self.scores.show_evaluation(evaluation)
         self.confusions.show_evaluation(evaluation)
         if evaluation and self.tabs.currentWidget() is self.why:
@@ -273,9 +297,12 @@ class Workbench(QMainWindow):
         self.work("Training", work, announce)
 
     def _enable(self) -> None:
-        for page in (self.confusions, self.why):
-            self.tabs.setTabEnabled(self.tabs.indexOf(page), self.evaluation is not None)
-        self.scores.bar.run_button.setEnabled(not self.busy)
+        needs = (self.survey, self.survey, self.evaluation, self.evaluation)
+        for step, need in enumerate(needs, 1):
+            self.tabs.setTabEnabled(step, need is not None)
+        self.scores.show_busy(self.busy)
+        outdated = self.evaluation is not None and self._changes != self._changes_evaluated
+        self.scores.bar.outdated.setVisible(outdated)
         self.toolbar.refresh()
 
     def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
