@@ -2,10 +2,11 @@
 
 import math
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self, overload
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from bioview.core.body import nobody
 from bioview.core.errors import BioviewError
 from bioview.core.events import Event, Label
 from bioview.core.recording import Recording, Rows
+from bioview.core.sight import Sight
 from bioview.formats import recording_file_layout as layout
 
 _READ_AT_ONCE_FRAMES = 20_000
@@ -29,6 +31,7 @@ def read_bvrec(path: Path) -> Recording:
         time_s = _times(path, database)
         synthetic, has_joints, bystanders = _about(database)
         has_video = database.execute("SELECT 1 FROM pictures LIMIT 1").fetchone()
+        has_places = database.execute("PRAGMA table_info(places)").fetchall()
         labels, events = _labels(database, float(time_s[-1])), _events(database)
     place, count = path.absolute(), len(time_s)
     return Recording(
@@ -36,6 +39,7 @@ def read_bvrec(path: Path) -> Recording:
         _rows(_Bodies(place, count, "joints", ())) if has_joints else None,
         _rows(_Bodies(place, count, "others", (bystanders,))) if bystanders else None,
         _Pictures(place, count) if has_video else None,
+        _Places(place, range(count)) if has_video and has_places else None,
         labels=labels,
         events=events,
         path=path,
@@ -159,6 +163,36 @@ class _Bodies:
 
 def _rows(bodies: _Bodies) -> Rows:
     return bodies[:] if bodies.frames <= _READ_AT_ONCE_FRAMES else bodies
+
+
+@dataclass(frozen=True)
+class _Places(Sequence[Sight]):
+    """Where a depth sensor placed people in the pictures. A slice reads nothing until used."""
+
+    path: Path
+    frames: range
+
+    def __len__(self) -> int:
+        return len(self.frames)
+
+    @overload
+    def __getitem__(self, index: int) -> Sight: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> Self: ...
+
+    def __getitem__(self, index: int | slice) -> Sight | Self:
+        if isinstance(index, slice):
+            return type(self)(self.path, self.frames[index])
+        frame = self.frames[index]
+        return next(iter(_Places(self.path, range(frame, frame + 1))))
+
+    def __iter__(self) -> Iterator[Sight]:
+        ends = sorted((self.frames.start, self.frames.stop))
+        with _reading(self.path) as database:
+            query = "SELECT frame, joints, boxes FROM places WHERE frame BETWEEN ? AND ?"
+            found = {row[0]: layout.from_place(*row[1:]) for row in database.execute(query, ends)}
+        return (found.get(frame) or Sight(None, sensed=True) for frame in self.frames)
 
 
 @dataclass(frozen=True)

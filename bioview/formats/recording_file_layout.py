@@ -1,12 +1,15 @@
 """What a .bvrec file looks like inside. docs/recordings.md describes it for other programs."""
 
+import math
 import sqlite3
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bioview.core.arrays import Picture
 from bioview.core.body import JOINT_COUNT
+from bioview.core.sight import Sight
 
 APPLICATION_ID = int.from_bytes(b"bvrc")
 VERSION = 1
@@ -35,11 +38,38 @@ CREATE TABLE events (
     confidence REAL NOT NULL, reason TEXT NOT NULL, PRIMARY KEY (decided_s, action)
 );
 """
+PLACES = """
+CREATE TABLE IF NOT EXISTS places (frame INTEGER PRIMARY KEY, joints BLOB, boxes BLOB NOT NULL)
+"""
+"""Only video from a depth sensor has this table."""
 
 
-def connect(path: Path) -> sqlite3.Connection:
-    """Open an existing file. Even a reader needs "rw", to undo a killed writer's last commit."""
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True)
+def connect(path: Path, patience_s: float = 5.0) -> sqlite3.Connection:
+    """Open an existing file. Even a reader may write, to undo a killed writer's last commit.
+
+    It goes by its name, because SQLite refuses the URI of a file on a Windows network share.
+    """
+    if not path.is_file():
+        raise sqlite3.OperationalError("no such file")
+    return sqlite3.connect(path.absolute(), timeout=patience_s)
+
+
+def packed(values: ArrayLike | None) -> bytes | None:
+    return None if values is None else np.asarray(values, COORDINATE).tobytes()
+
+
+def to_place(sight: Sight) -> tuple[bytes | None, bytes | None]:
+    """The `joints` and `boxes` of a row of `places`."""
+    return packed(sight.joints_px), packed([sight.box_px or (np.nan,) * 4, *sight.others_px])
+
+
+def from_place(joints: bytes | None, boxes: bytes) -> Sight:
+    first, *others = map(tuple, np.frombuffer(boxes, COORDINATE).reshape(-1, 4).tolist())
+    others_px = tuple(box for box in others if math.isfinite(sum(box)))
+    if joints is None or not math.isfinite(sum(first)):
+        return Sight(None, others_px=others_px, sensed=True)
+    joints_px = np.frombuffer(joints, COORDINATE).reshape(JOINT_COUNT, 2)
+    return Sight(first, np.where(np.isinf(joints_px), np.nan, joints_px), others_px, sensed=True)
 
 
 def to_jpeg(picture: Picture, quality: int = JPEG_QUALITY) -> bytes:

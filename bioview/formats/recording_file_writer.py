@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 
-from bioview.core.arrays import Floats
 from bioview.core.errors import BioviewError
 from bioview.core.events import Event, Label
 from bioview.core.files import check_output, written_whole
@@ -19,6 +18,8 @@ from bioview.core.recording import Recording
 from bioview.formats import recording_file_layout as layout
 
 _FRAMES_A_BATCH = 64
+_READERS_PATIENCE_S = 60.0
+"""A commit waits while any program reads the file, and a slow one must not end the recording."""
 
 Row = tuple[Frame, bytes | None]
 """A frame, and its picture as JPEG if that is to be stored."""
@@ -85,7 +86,7 @@ class GrowingFile:
             with self._creation as database:
                 self._add(database, rows, events)
             with _writing(self._tables.path):
-                self._database = layout.connect(self._tables.path)
+                self._database = layout.connect(self._tables.path, _READERS_PATIENCE_S)
         else:
             with _writing(self._tables.path), self._database:
                 self._add(self._database, rows, events)
@@ -132,12 +133,20 @@ class _Tables:
             )
         numbered = list(enumerate(rows, self.frames))
         frames = [
-            (number, self._shifted(frame.time_s), _packed(frame.joints_m), _others(frame))
+            (number, self._shifted(frame.time_s), layout.packed(frame.joints_m), _others(frame))
             for number, (frame, _) in numbered
         ]
         pictures = [(number, jpeg) for number, (_, jpeg) in numbered if jpeg]
+        places = [
+            (number, *layout.to_place(frame.sight))
+            for number, (frame, jpeg) in numbered
+            if jpeg and frame.sight and frame.sight.sensed
+        ]
         database.executemany("INSERT INTO frames VALUES (?, ?, ?, ?)", frames)
         database.executemany("INSERT INTO pictures VALUES (?, ?)", pictures)
+        if places:
+            database.execute(layout.PLACES)
+            database.executemany("INSERT INTO places VALUES (?, ?, ?)", places)
         has_joints = any(joints for _, _, joints, _ in frames)
         most_bytes = max((len(others or b"") for *_, others in frames), default=0)
         database.execute(
@@ -166,14 +175,10 @@ class _Tables:
         return max(float(time_s) - self.origin_s, 0.0)
 
 
-def _packed(bodies_m: Floats | None) -> bytes | None:
-    return None if bodies_m is None else np.asarray(bodies_m, layout.COORDINATE).tobytes()
-
-
 def _others(frame: Frame) -> bytes | None:
     if frame.others_m is None or np.isnan(frame.others_m).all():
         return None
-    return _packed(frame.others_m[: layout.MAX_BYSTANDERS])
+    return layout.packed(frame.others_m[: layout.MAX_BYSTANDERS])
 
 
 @contextmanager
@@ -181,6 +186,10 @@ def _writing(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
-        raise BioviewError(
-            f"{path} could not be written: {error}. Free some space, or choose another folder."
-        ) from error
+        fixes = {
+            "SQLITE_BUSY": "Close the program that has it open.",
+            "SQLITE_READONLY_DBMOVED": "Move or rename a recording only after it has ended.",
+        }
+        name = getattr(error, "sqlite_errorname", "")
+        fix = fixes.get(name, "Free some space, or choose another folder.")
+        raise BioviewError(f"{path} could not be written: {error}. {fix}") from error

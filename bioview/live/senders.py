@@ -29,6 +29,11 @@ def host_and_port(text: str) -> tuple[str, int]:
     )
 
 
+def _utf8(text: str) -> str:
+    """An action can be named after a folder whose name is not valid UTF-8. NUL ends a string."""
+    return text.encode(errors="replace").decode().replace("\0", "?")
+
+
 class OscSender:
     def __init__(self, target: str) -> None:
         from pythonosc.udp_client import SimpleUDPClient
@@ -39,14 +44,16 @@ class OscSender:
             # Most receivers listen on IPv4 alone, though "localhost" often resolves to IPv6 first.
             family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
             # Given a name, the client would look it up again for every message.
-            self._client = SimpleUDPClient(str(address[0]), port, family=family)
+            self._client = SimpleUDPClient(
+                str(address[0]), port, allow_broadcast=True, family=family
+            )
         except (OSError, UnicodeError) as error:
             raise BioviewError(
                 f"OSC cannot reach '{host}': {error}. Check the name, or give its IP address."
             ) from error
 
     def send(self, address: str, values: Sequence[str | float]) -> str:
-        self._client.send_message(address, list(values))
+        self._client.send_message(address, [_utf8(v) if isinstance(v, str) else v for v in values])
         shown = (v if isinstance(v, str) else f"{v:.2f}" for v in values[:_VALUES_SHOWN])
         return " ".join((address, *shown)) + " …" * (len(values) > _VALUES_SHOWN)
 
@@ -75,7 +82,7 @@ class LslSender:
         return bool(self._outlet.have_consumers())
 
     def send(self, marker: str) -> str:
-        self._outlet.push_sample([marker])
+        self._outlet.push_sample([_utf8(marker)])
         return marker
 
     def close(self) -> None:

@@ -21,6 +21,10 @@ RESTART_AFTER_S = 12.0
 """The driver reconnects by itself within a few seconds, and a restart would only delay that."""
 NO_SENSOR_FIX = "Connect its power supply and a USB 3 port, or use 'webcam'."
 
+_RECONNECTING = (
+    "The Kinect keeps reconnecting. Let Windows use its microphone, "
+    "and give it a USB 3 port of its own."
+)
 _START_UP_S = 4.0
 _WAIT_S = 0.2
 _POLL_S = 0.003
@@ -124,21 +128,22 @@ class Kinect:
         who, people_px = self._lock.performer, self._people_px
         others_px = tuple(_box(joints_px) for other, joints_px in people_px.items() if other != who)
         if who is None or who not in people_px:
-            return Sight(None, others_px=others_px)
-        return Sight(_box(people_px[who]), people_px[who], others_px)
+            return Sight(None, others_px=others_px, sensed=True)
+        return Sight(_box(people_px[who]), people_px[who], others_px, sensed=True)
 
     def _advice(self, joints_m: Floats) -> str:
-        if len(self._dropouts_s) == 3 and time.monotonic() - self._dropouts_s[0] < 60:
-            return (
-                "The Kinect keeps reconnecting. Let Windows use its microphone, "
-                "and give it a USB 3 port of its own."
-            )
-        too_far = joints_m[Joint.HipCenter, 2] > _FARTHEST_M
-        return "Step closer: the Kinect loses people at 4.5 m" if too_far else ""
+        if joints_m[Joint.HipCenter, 2] > _FARTHEST_M:
+            return "Step closer: the Kinect loses people at 4.5 m"
+        return _RECONNECTING if self._keeps_dropping_out() else ""
+
+    def _keeps_dropping_out(self) -> bool:
+        return len(self._dropouts_s) == 3 and time.monotonic() - self._dropouts_s[0] < 60
 
     def _explain_silence(self, available: bool) -> None:
         silence_s = time.monotonic() - self._heard_s
-        if available:
+        if self._keeps_dropping_out():
+            message = _RECONNECTING
+        elif available:
             message = "The Kinect is connected but sends nothing. Try another USB 3 port."
         elif self._sensor_time_s is None:
             message = f"No Kinect answers. {NO_SENSOR_FIX}"

@@ -3,13 +3,14 @@
 import time
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from PyQt6.QtCore import QSettings, QTimer
 from PyQt6.QtGui import QFontDatabase, QHideEvent, QShowEvent
 from PyQt6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from bioview.core.files import home_folder
-from bioview.live.outputs import Message, Outputs, OutputSettings
+from bioview.live.outputs import Message, Outputs
 from bioview.ui.jobs import Job
 from bioview.ui.widgets import ElidedLabel, button, column, label, literal, row, tip
 
@@ -27,6 +28,8 @@ class OutputsPanel(QWidget):
         self._outputs = outputs
         self._store = QSettings(str(home_folder() / "outputs.ini"), QSettings.Format.IniFormat)
         self._job: Job | None = None
+        self._waiting: dict[str, Any] = {}
+        self._test_waits = False
         self._refusal = ""
         self._last_shown: Message | None = None
         self._timer = QTimer(self, interval=_REFRESH_MS, timeout=self.refresh)  # type: ignore[call-arg]
@@ -49,7 +52,7 @@ class OutputsPanel(QWidget):
 
     def write_to(self, kind: str, path: Path | None) -> None:
         """Start or stop the "jsonl" or "csv" file. The dialog has asked about replacing it."""
-        self._apply(replace(self._outputs.settings, force=True, **{kind: path}))  # type: ignore[arg-type]
+        self._change(force=True, **{kind: path})
 
     def showEvent(self, event: QShowEvent | None) -> None:
         self._show_settings()
@@ -102,16 +105,12 @@ class OutputsPanel(QWidget):
             self._on_switched()
 
     def _on_switched(self) -> None:
-        self._apply(
-            replace(
-                self._outputs.settings,
-                osc=(self.target.text().strip() or _DEFAULT_TARGET)
-                if self.osc.isChecked()
-                else None,
-                lsl=self.lsl.isChecked(),
-                memberships=self.memberships.isChecked(),
-                joints=self.joints.isChecked(),
-            )
+        target = self.target.text().strip() or _DEFAULT_TARGET
+        self._change(
+            osc=target if self.osc.isChecked() else None,
+            lsl=self.lsl.isChecked(),
+            memberships=self.memberships.isChecked(),
+            joints=self.joints.isChecked(),
         )
 
     def _on_file_clicked(self, kind: str, on: bool) -> None:
@@ -127,11 +126,13 @@ class OutputsPanel(QWidget):
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
-    def _apply(self, settings: OutputSettings) -> None:
+    def _change(self, **changes: Any) -> None:
         """Looking up a host's name can take seconds, so it is done off the GUI thread."""
+        self._waiting |= changes
         if self._job is not None:
             return
-        self._refusal = ""
+        settings = replace(self._outputs.settings, **self._waiting)
+        self._waiting, self._refusal = {}, ""
         self._job = Job(lambda _: self._outputs.configure(settings), owner=self)
         self._job.failed.connect(self._on_refused)
         self._job.finished.connect(self._on_applied)
@@ -144,10 +145,20 @@ class OutputsPanel(QWidget):
         self._job = None
         if self._outputs.settings.osc:
             self._store.setValue("osc", self._outputs.settings.osc)
+        if self._waiting:
+            self._change()
+            return
+        if self._test_waits and not self._refusal:
+            self._outputs.send_test()
+        self._test_waits = False
         self._show_settings()
 
     def _send_test(self) -> None:
-        self._outputs.send_test()
+        """It waits for an address that has just been typed."""
+        self._on_edited()
+        self._test_waits = self._job is not None
+        if not self._test_waits:
+            self._outputs.send_test()
         self.refresh()
 
     def _show_settings(self) -> None:

@@ -1,5 +1,6 @@
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from bioview.core.errors import BioviewError
 from bioview.core.events import Event, Label
 from bioview.core.frame import Frame
 from bioview.core.recording import Recording
+from bioview.core.sight import Sight
 from bioview.formats import recording_file
 from bioview.formats.recording_file import read_bvrec
 from bioview.formats.recording_file_layout import to_jpeg
@@ -24,6 +26,12 @@ def grey(level):
     return np.full((12, 16, 3), level, np.uint8)
 
 
+def place(frame):
+    if frame % 10 == 3:
+        return Sight(None, others_px=((1, 2, 3, 4),), sensed=True)
+    return Sight((frame, 1, 5, 9), np.full((20, 2), frame, np.float32), sensed=True)
+
+
 @pytest.fixture(scope="module")
 def original():
     bodies_m = np.random.default_rng(0).normal(size=(FRAMES, 3, 20, 3)).astype(np.float32)
@@ -33,6 +41,7 @@ def original():
         bodies_m[:, 0],
         bodies_m[:, 1:],
         lambda first: map(grey, range(first, FRAMES)),
+        [place(frame) for frame in range(FRAMES)],
         labels=(Label("=saluté'; --", 0.5, 1.5),),
         events=(Event("wave", 0.5, 1.25, 1.0, 0.75, "mostly the arm"),),
         synthetic=True,
@@ -56,6 +65,21 @@ def test_everything_comes_back(original, path):
         assert np.array_equal(getattr(back, name), getattr(original, name), equal_nan=True)
     assert (back.labels, back.events, back.synthetic) == (original.labels, original.events, True)
     assert [int(picture.mean()) for picture in back.pictures(70)] == list(range(70, FRAMES))
+
+
+@pytest.mark.parametrize("rows", [np.s_[:], np.s_[30:35], np.s_[::-7], np.s_[5:5]])
+def test_a_sensors_places_in_the_picture_come_back(original, path, rows):
+    sights = read_bvrec(path).sights
+    for back, sight in zip(sights[rows], original.sights[rows], strict=True):
+        assert (back.box_px, back.others_px, back.sensed) == (sight.box_px, sight.others_px, True)
+        assert np.array_equal(back.joints_px, sight.joints_px)
+    assert sights[-1].box_px == (FRAMES - 1, 1, 5, 9)
+
+
+def test_what_can_be_seen_again_is_not_stored(original, tmp_path):
+    estimated = [replace(sight, sensed=False) for sight in original.sights]
+    write_bvrec(replace(original, sights=estimated), path := tmp_path / "a.bvrec", video=True)
+    assert read_bvrec(path).sights is None
 
 
 def test_the_layout_is_as_documented(original, path):
@@ -109,6 +133,16 @@ def test_frames_without_a_picture_or_a_body_borrow_or_lose_them(tmp_path):
     assert [bool(np.isnan(frame.joints_m).all()) for frame in frames] == [True, False, False, True]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows refuses the renaming")
+def test_a_file_that_is_renamed_while_it_grows_keeps_its_frames(tmp_path):
+    with closing(GrowingFile(path := tmp_path / "run.bvrec")) as file:
+        file.append([(Frame(0.0, np.ones((20, 3))), None)])
+        moved = path.rename(tmp_path / "moved.bvrec")
+        with pytest.raises(BioviewError, match="only after it has ended"):
+            file.append([(Frame(0.1, np.ones((20, 3))), None)])
+    assert len(read_bvrec(moved)) == 1 and not path.exists()
+
+
 @pytest.fixture
 def killed(path, tmp_path):
     """A file and its journal as they are on disk in the middle of a commit."""
@@ -145,6 +179,7 @@ def test_an_old_journal_does_not_damage_a_new_file_of_that_name(original, killed
         ("UPDATE frames SET frame = 1 << 40 WHERE frame = 99", "more than"),
         ("UPDATE about SET bystanders = 1 << 40", "number of people"),
         ("UPDATE events SET confidence = 'high'", "damaged"),
+        ("UPDATE places SET joints = x'00' WHERE frame = 5", "damaged"),
         ("UPDATE pictures SET jpeg = x'00' WHERE frame = 5", "cannot be decoded"),
     ],
 )

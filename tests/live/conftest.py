@@ -37,8 +37,9 @@ def no_thread_left():
 
 @pytest.fixture
 def patient(monkeypatch):
-    """On a busy machine, a test's own pauses must not pass for a device that fell silent."""
+    """On a busy machine, a test's own pauses must not pass for a silent device or a hang."""
     monkeypatch.setattr(pipeline, "SILENCE_S", math.inf)
+    monkeypatch.setattr("bioview.live.session.CLOSE_WITHIN_S", 20)
 
 
 @pytest.fixture

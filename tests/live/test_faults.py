@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from bioview.core.errors import BioviewError
+from bioview.formats.recording_file import read_bvrec
 from bioview.live import headless, observing, pipeline, worker
 from bioview.recognition.deciding import analyse_window
 from bioview.sources.source import SourceLost
@@ -50,11 +51,13 @@ def test_timestamps_that_jump_and_repeat_do_not_stop_recognition(session, device
     assert times_s[0] == 0 and (np.diff(times_s) > 0).all() and times_s[-1] < 100
 
 
+@pytest.mark.parametrize("reading", [None, HANG], ids=["silent", "hung"])
 def test_a_silent_device_shows_no_action_and_its_event_ends(
-    session, device, stream, expected, monkeypatch
+    session, device, stream, expected, monkeypatch, reading
 ):
     feed(session, device, stream.between(0, expected[0].decided_s).frames())
     assert session.snapshot().current
+    device.script.put(reading)
     monkeypatch.setattr(pipeline, "SILENCE_S", 0.0)
     snapshot = shown(session, lambda now: not now.events[-1].ongoing)
     assert snapshot.analysis is snapshot.current is None
@@ -127,13 +130,32 @@ def test_closing_during_a_fault_leaves_no_thread(session, stream, tmp_path, open
     assert (tmp_path / "run.bvrec").exists() == (opening is None)
 
 
-def test_closing_does_not_wait_for_a_stuck_worker(session, device, stream, slow_worker, tmp_path):
+def test_closing_does_not_wait_for_a_stuck_worker(
+    session, device, stream, slow_worker, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("bioview.live.session.CLOSE_WITHIN_S", 0.05)
     session.start_recording(tmp_path / "run.bvrec")
     begun, _ = slow_worker()
     device.script.put(next(stream.frames()))
     begun.wait()
     session.close()
     until(lambda: our_threads() == ["bioview-worker"])
+    assert len(read_bvrec(tmp_path / "run.bvrec")) == 1
+
+
+def test_a_recording_that_is_stopped_waits_for_the_event_on_its_last_frame(
+    session, device, stream, expected, slow_worker, tmp_path
+):
+    *earlier, last = stream.between(0, expected[0].decided_s).frames()
+    recorder = session.start_recording(tmp_path / "run.bvrec")
+    feed(session, device, earlier)
+    begun, may_end = slow_worker()
+    device.script.put(last)
+    begun.wait()
+    session.stop_recording()
+    may_end.set()
+    recorder.thread.join()
+    assert [event.decided_s for event in read_bvrec(recorder.path).events] == [last.time_s]
 
 
 STUCK_IN_A_DRIVER = """

@@ -63,6 +63,12 @@ def test_osc_keeps_text_as_text_and_never_sends_nan(receiver):
     assert receiver.next() == ("/bioview/event", ENDED.action, 0.5)
 
 
+def test_osc_sends_a_name_that_is_not_valid_text(receiver):
+    with Outputs(OutputSettings(osc=receiver.target)) as outputs:
+        outputs.send_event(replace(BEGUN, action="salut\udce9\0s"))
+    assert receiver.next() == ("/bioview/event", "salut??s", 0.5)
+
+
 @pytest.mark.parametrize("target", ["9000", "127.0.0.1", "127.0.0.1:0", "127.0.0.1:99999", ":9"])
 def test_a_bad_osc_address_is_refused_before_any_file_is_made(target, tmp_path):
     with pytest.raises(BioviewError, match="HOST:PORT"):

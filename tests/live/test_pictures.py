@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
+from bioview.core.body import JOINT_NAMES
 from bioview.core.errors import BioviewError
 from bioview.core.frame import Frame
 from bioview.core.sight import Sight
@@ -20,6 +21,7 @@ from bioview.sources.replay import Replay
 from bioview.video import eyes, perception
 from bioview.video.perception import perceive, seeing_for
 from tests.live.fakes import Device, feed, is_at, shown, until
+from tests.sources.kinect_scenes import standing
 
 PATHWAYS = ("form", "motion")
 SEEING = seeing_for("default", PATHWAYS, box="motion")
@@ -100,6 +102,25 @@ def test_a_filmed_run_gives_the_same_events_again(session, model, film, tmp_path
     session.close()
     recorded = read_bvrec(tmp_path / "film.bvrec")
     assert list(recorded.events) == find_events(model, perceive(recorded, SEEING)) != []
+
+
+def test_a_filmed_sensor_gives_the_same_decisions(session, model, film, tmp_path, monkeypatch):
+    monkeypatch.setattr(worker, "_SIGHT_WAIT_S", 60)
+    height, width, _ = next(film.pictures(0)).shape
+    joints_m = standing(0, 2.5, JOINT_NAMES).astype(np.float32)
+    joints_px = (joints_m[:, :2] + (0, 0.3)) * -0.4 * height + (width / 2, height / 2)
+    sight = Sight((0, 0, width, height), joints_px.astype(np.float32), sensed=True)
+    session.open_recording(device := Device(), tmp_path / "film.bvrec", video=True, force=False)
+    previous_s = -np.inf
+    for frame in film.between(0, 3).frames():
+        feed(session, device, [replace(frame, joints_m=joints_m, sight=sight)], previous_s)
+        live = shown(session, lambda now: now.recent[-1].sight.seeing.features)
+        previous_s = frame.time_s
+    session.close()
+    again = perceive(read_bvrec(tmp_path / "film.bvrec"), model.seeing)
+    window = again.between(live.analysis.time_s - model.history_s, live.analysis.time_s)
+    assert np.array_equal(again.sights[-1].joints_px, sight.joints_px)
+    assert np.array_equal(analyse_window(model, window).memberships, live.analysis.memberships)
 
 
 def test_rewind_has_pictures_but_saves_them_only_when_asked(session, device, stream, tmp_path):

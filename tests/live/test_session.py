@@ -1,12 +1,17 @@
 """A session on a device: recognition, swapping, rewinding and recording."""
 
+import gc
+import weakref
 from dataclasses import asdict, replace
 
 import numpy as np
+import psutil
 import pytest
 
 from bioview.core.errors import BioviewError
+from bioview.core.files import home_folder
 from bioview.formats.recording_file import read_bvrec
+from bioview.live import clocks, pipeline
 from bioview.recognition.deciding import analyse_window
 from bioview.recognition.events import find_events
 from tests.live.fakes import Device, feed, is_at, shown, until
@@ -150,3 +155,53 @@ def test_a_recording_begun_between_two_decisions_still_gives_them(
     session.close()
     recorded = read_bvrec(path)
     assert_same(recorded.events[1:], find_events(model, recorded)[1:])
+
+
+def test_a_recording_with_a_dropout_gives_the_same_events_again(
+    session, device, stream, model, expected, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(clocks, "_LONGEST_LEAD_S", 99.0)
+    session.start_recording(path := tmp_path / "run.bvrec")
+    cut_s = expected[0].decided_s
+    feed(session, device, stream.between(0, cut_s).frames())
+    with monkeypatch.context() as patch:
+        patch.setattr(pipeline, "SILENCE_S", 0.0)
+        shown(session, lambda now: not now.events[-1].ongoing)
+    later = stream.between(cut_s + 1e-6, 99).frames()
+    feed(session, device, (replace(frame, time_s=frame.time_s + 1.2) for frame in later))
+    session.close()
+    recorded = read_bvrec(path)
+    assert_same(recorded.events, find_events(model, recorded))
+
+
+def test_a_stretch_is_never_saved_over_the_recording_in_progress(session, device, stream, tmp_path):
+    session.start_recording(path := tmp_path / "run.bvrec")
+    feed(session, device, stream.between(0, 0.5).frames())
+    for write in (session.save_stretch, session.start_recording):
+        with pytest.raises(BioviewError, match="is being recorded"):
+            write(path, force=True)
+    assert session.snapshot().recording_to == path
+
+
+def test_a_rewind_and_an_old_source_are_freed_without_the_collector(session, device, stream):
+    gc.disable()
+    try:
+        feed(session, device, stream.between(0, 0.5).frames())
+        rewound = weakref.ref(session.rewind().recording)
+        frame = weakref.ref(session.settle(0.2) and session._live.shown.frame)
+        session.open(Device())
+        until(lambda: rewound() is None and frame() is None, within_s=20)
+    finally:
+        gc.enable()
+
+
+def test_a_run_opens_no_socket_and_writes_no_file_unasked(
+    session, device, stream, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    process, picture = psutil.Process(), np.zeros((48, 64, 3), np.uint8)
+    before = set(process.net_connections())
+    feed(session, device, (replace(f, picture=picture) for f in stream.between(0, 1).frames()))
+    session.settle(session.rewind().recording.time_s[3])
+    assert set(process.net_connections()) <= before
+    assert not [*tmp_path.iterdir(), *home_folder().iterdir()]

@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import cv2
 import numpy as np
+import psutil
 
 _BITS = 16
 _REFUSALS = {"busy": 503, "denied": 401, "wrong path": 404}
@@ -25,6 +26,14 @@ def numbered_picture(number, width=320, height=240):
 def number_in(picture):
     columns = ((np.arange(_BITS) + 0.5) * picture.shape[1] / _BITS).astype(int)
     return sum(1 << bit for bit in np.flatnonzero(picture[10, columns, 1] > 130).tolist())
+
+
+def camera_processes(parent=None):
+    found = []
+    for child in psutil.Process(parent).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            found += [child] * ("bioview.sources.camera_process" in child.cmdline())
+    return found
 
 
 class MjpegServer:

@@ -90,7 +90,7 @@ def test_a_paused_replay_gives_only_the_frames_asked_for(replay, clock):
 
 def test_a_video_that_ends_early_gets_a_message():
     replay = Replay(replace(RECORDING, pictures=lambda first: iter(())))
-    with pytest.raises(BioviewError, match="cannot be read at 0.0 s"):
+    with pytest.raises(BioviewError, match=r"cannot be read at 0.0 s"):
         replay.read()
 
 

@@ -16,7 +16,7 @@ from bioview.sources.camera_link import CameraLink
 from bioview.sources.cameras import Camera
 from bioview.sources.source import SourceLost
 from bioview.sources.webcam import Webcam
-from tests.sources.mjpeg_server import MjpegServer, number_in
+from tests.sources.mjpeg_server import MjpegServer, camera_processes, number_in
 
 pytestmark = pytest.mark.timeout(60)
 
@@ -26,18 +26,11 @@ def wait_until(condition):
         threading.Event().wait(0.005)
 
 
-def camera_processes(parent=None):
-    found = []
-    for child in psutil.Process(parent).children(recursive=True):
-        with suppress(psutil.NoSuchProcess):
-            found += [child] * ("bioview.sources.camera_process" in child.cmdline())
-    return found
-
-
 @pytest.fixture(autouse=True)
 def nothing_left_behind(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setenv("OPENCV_FFMPEG_LOGLEVEL", "-8")  # As once any video file has been read.
+    monkeypatch.setattr("bioview.live.session.CLOSE_WITHIN_S", 20)
     before = set(threading.enumerate())
     yield
     assert set(threading.enumerate()) <= before
@@ -183,18 +176,6 @@ def test_a_session_recovers_when_the_camera_is_plugged_back_in(server, monkeypat
         wait_until(lambda: number_in(session.snapshot().frame.picture) > last)
         assert session.snapshot().frame.time_s > before.time_s
         assert session.snapshot().problem == ""
-
-
-@pytest.mark.parametrize("fault", ["slow", "stalled", "busy"])
-def test_closing_during_a_fault_leaves_nothing_running(server, fault, monkeypatch):
-    for limit in ("OPEN_LIMIT_S", "SILENCE_LIMIT_S"):
-        monkeypatch.setattr(webcam, limit, 1000)
-    server.fault = fault
-    with Session() as session:
-        session.open(Webcam(server.url))
-        wait_until(lambda: server.connections)
-    assert not camera_processes()
-    assert not [thread for thread in threading.enumerate() if thread.name.startswith("ca")]
 
 
 def test_the_camera_goes_off_when_bioview_is_killed(server):

@@ -38,6 +38,20 @@ def test_the_test_button_reaches_a_receiver_and_the_monitor(qtbot, panel):
     assert next_time.target.text() == receiver.target and not next_time.osc.isChecked()
 
 
+def test_quick_changes_all_apply_and_the_test_goes_to_the_address_just_typed(qtbot, panel, outputs):
+    with OscReceiver() as first, OscReceiver() as second:
+        panel.target.setText(first.target)
+        panel.osc.click()
+        qtbot.waitUntil(panel.test.isEnabled)
+        panel.memberships.click()
+        panel.joints.click()
+        panel.target.setText(second.target)
+        panel.test.click()
+        qtbot.waitUntil(lambda: bool(outputs.messages))
+        assert second.next()[:2] == ("/bioview/event", "test") and first.is_drained()
+    assert outputs.settings.memberships and outputs.settings.joints
+
+
 def test_a_bad_address_is_explained_and_switches_nothing_on(qtbot, panel, outputs):
     panel.target.setText("<b>9000")
     panel.osc.click()
