@@ -48,7 +48,8 @@ def _worth(value: float, residuals: list[float]) -> float:
     if people < 2 or not squares:
         return inf
     variance = people / (people - 1) * squares
-    return value * (1 - value) / variance * (_Z / float(stdtrit(people - 1, _QUANTILE))) ** 2
+    doubt = (_Z / float(stdtrit(people - 1, _QUANTILE))) ** 2
+    return max(value * (1 - value) / variance * doubt, people)
 
 
 def _wilson(value: float, trials: float) -> tuple[float, float]:

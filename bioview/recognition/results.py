@@ -83,6 +83,13 @@ class JudgedClip:
         return self.take.cut(self.label)
 
     @property
+    def judged_s(self) -> tuple[tuple[float, float], ...]:
+        """The start and end of each performance, which leaves out any rest around them."""
+        found = self.analysis.explanation
+        whole = found or self.label
+        return (found and found.stretches_s) or ((whole.start_s, whole.end_s),)
+
+    @property
     def lost_share(self) -> float:
         """Of the frames, those without a body. It is 0 where there is no skeleton to lose."""
         recording = self.recording

@@ -33,7 +33,12 @@ class Card(QWidget):
     """A title over some content, with a button that exports the content as a figure."""
 
     def __init__(
-        self, title: str, content: QWidget | QLayout, *controls: QWidget, scrolls: bool = False
+        self,
+        title: str,
+        content: QWidget | QLayout,
+        *controls: QWidget,
+        scrolls: bool = False,
+        before: Sequence[QWidget] = (),
     ) -> None:
         super().__init__()
         self.content = content if isinstance(content, QWidget) else widgets.holding(content)
@@ -41,7 +46,7 @@ class Card(QWidget):
         self.export_button = widgets.icon_button(
             icon("save"), "Export as PNG or SVG…", lambda: export_panel(self.content, title)
         )
-        header = widgets.row(self.title, None, *controls, self.export_button)
+        header = widgets.row(*before, self.title, None, *controls, self.export_button)
         header.setContentsMargins(10, 5, 4, 1)
         layout = widgets.column(header, spacing=2)
         layout.addWidget(widgets.scrolling(self.content) if scrolls else self.content, 1)

@@ -4,6 +4,7 @@ from bioview.core.events import Event
 from bioview.recognition.results import JudgedClip
 from bioview.ui.clip_player import Clock
 from bioview.ui.timeline import Timeline
+from bioview.ui.workbench.hotkeys import bind
 
 
 class ClipTimeline(Timeline):
@@ -12,6 +13,7 @@ class ClipTimeline(Timeline):
         self._clock = clock
         clock.moved.connect(self.set_playhead)
         self.scrubbed.connect(clock.scrub)
+        bind(self, "Space", clock.toggle)
 
     def show_clip(self, clip: JudgedClip | None) -> None:
         self.show_labels([clip.label] if clip else [])
@@ -22,13 +24,8 @@ class ClipTimeline(Timeline):
             self._clock.loop(*self.range_s)
 
     def show_answer(self, clip: JudgedClip | None) -> None:
-        """Over the stretch that was judged, which leaves out any rest around the action."""
-        if clip is None or clip.answer is None:
+        if clip is None or (said := clip.answer) is None:
             self.show_events([])
             return
-        analysis = clip.analysis
-        judged = analysis.explanation or clip.label
-        confidence = float(analysis.memberships[analysis.best])
-        self.show_events(
-            [Event(clip.answer, judged.start_s, judged.end_s, judged.end_s, confidence)]
-        )
+        confidence = float(clip.analysis.memberships[clip.analysis.best])
+        self.show_events([Event(said, start, end, end, confidence) for start, end in clip.judged_s])

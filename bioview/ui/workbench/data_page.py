@@ -43,7 +43,7 @@ class DataPage(QWidget):
         strip.setStretch(0, 1)
         top = holding(strip)
         top.setAutoFillBackground(True)
-        right = column(spacing=5)
+        self._right = right = column(spacing=5)
         right.addWidget(self._flags_card, 2)
         right.addWidget(self._skipped_card, 1)
         cards = row(spacing=5)
@@ -71,6 +71,8 @@ class DataPage(QWidget):
         skipped = survey.data_set.skipped
         self.skipped.clear()
         self.skipped.addItems(text.removeprefix(f"{survey.path}{os.sep}") for text in skipped)
+        self.skipped.setVisible(bool(skipped))
+        self._right.setStretch(1, bool(skipped))
         self._skipped_card.title.setText(f"Skipped: {len(skipped) or 'nothing'}")
 
     def _show_flags(self, survey: Survey) -> None:

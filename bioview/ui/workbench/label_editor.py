@@ -1,35 +1,21 @@
-"""One recording over its timeline, and the keys that label it."""
+"""The timeline of one recording, and the keys that label it."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
-from PyQt6.QtCore import Qt, pyqtSignal
-from PyQt6.QtGui import QKeySequence, QShortcut
-from PyQt6.QtWidgets import QPushButton, QWidget
+from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtWidgets import QWidget
 
 from bioview.core.events import Label
 from bioview.core.recording import Recording
 from bioview.formats.app_labels import AppLabels
 from bioview.formats.quality import Flag
 from bioview.ui.clip_player import ClipView, Clock
-from bioview.ui.widgets import ElidedLabel, button, column, row
+from bioview.ui.widgets import column
+from bioview.ui.workbench.cards import Card
+from bioview.ui.workbench.hotkeys import bind, key_button
 from bioview.ui.workbench.label_timeline import SHORTEST_LABEL_S, LabelTimeline
 
 _NEW_LABEL_S = 1.0
-
-
-def bind(owner: QWidget, keys: str, act: Callable[[], object]) -> None:
-    """A hotkey that works while its owner is on show, unless text is being typed."""
-    QShortcut(QKeySequence(keys), owner).activated.connect(act)
-
-
-def key_button(
-    owner: QWidget, text: str, key: str, act: Callable[[], object], tip: str
-) -> QPushButton:
-    bind(owner, key, act)
-    result = button(f"{text} ({key})", act, tip)
-    result.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    return result
 
 
 class LabelEditor(QWidget):
@@ -37,10 +23,10 @@ class LabelEditor(QWidget):
     """What was done, and the file's new `AppLabels`."""
     action_needed = pyqtSignal()
 
-    def __init__(self) -> None:
+    def __init__(self, player: ClipView, *controls: QWidget) -> None:
         super().__init__()
         self.labelled = AppLabels((), is_stream=False)
-        self.player = ClipView()
+        self.player = player
         self.timeline = LabelTimeline()
         self.timeline.edited.connect(lambda labels: self._commit("dragging a label", labels))
         self.clock = Clock(self, playing=False)
@@ -48,21 +34,17 @@ class LabelEditor(QWidget):
         self.clock.moved.connect(self.timeline.set_playhead)
         self.timeline.scrubbed.connect(self.clock.scrub)
         self.timeline.picked.connect(self._show_status)
-        self._status = ElidedLabel(role="muted")
-        buttons = row(
+        edge = "Of the selected label, or of a new one"
+        buttons = (
             self.clock.button,
-            key_button(
-                self, "Start here", "I", self.mark_start, "Of the selected label, or a new one"
-            ),
-            key_button(self, "End here", "O", self.mark_end, "Of the selected label, or a new one"),
+            key_button(self, "Start here", "I", self.mark_start, edge),
+            key_button(self, "End here", "O", self.mark_end, edge),
             key_button(self, "Remove", "Del", self.remove, "Remove the selected label"),
-            self._status,
-            None,
-            margin=6,
         )
-        layout = column(self.player, buttons, self.timeline, spacing=0)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        card = Card("Labels", self.timeline, *controls, before=buttons)
+        self._status = card.title
+        self._status.setProperty("role", "muted")
+        self.setLayout(column(card))
         bind(self, "Space", self.clock.toggle)
         bind(self, "Backspace", self.remove)
         bind(self, "Esc", lambda: self.timeline.select(None))

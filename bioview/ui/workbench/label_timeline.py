@@ -45,7 +45,7 @@ class LabelTimeline(Timeline):
         self.show_labels(())
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setFixedHeight(112)
+        self.setFixedHeight(106)
 
     def show_labels(self, labels: Sequence[Label]) -> None:
         self._rows = _rows(labels)
@@ -79,11 +79,12 @@ class LabelTimeline(Timeline):
         return QRectF(area.left(), top, area.width(), height - 1)
 
     def draw(self, painter: QPainter) -> None:
-        super().draw(painter)
         flags = self.lane_rect(2)
+        painter.setFont(theme.font(11))
         name = QRectF(0, flags.top(), flags.left() - 8, flags.height())
         draw_text(painter, name, "flags", theme.MUTED, RIGHT)
         painter.fillRect(flags, theme.RAISED)
+        super().draw(painter)
         painter.setClipRect((self.lane_rect(0) | flags).adjusted(-3, -2, 3, 0))
         for start_s, end_s, _ in self._flags:
             fill_rounded(painter, self._flag_rect(start_s, end_s), theme.WARNING, 2)

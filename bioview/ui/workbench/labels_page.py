@@ -19,17 +19,20 @@ from bioview.formats.options import Ambiguous, ReadOptions
 from bioview.formats.reading import read_original
 from bioview.formats.subjects import plain_name, plain_subject
 from bioview.ui import theme
+from bioview.ui.clip_player import ClipView
 from bioview.ui.commands import command, tool_button
 from bioview.ui.jobs import Job
 from bioview.ui.widgets import button, column, label, row
 from bioview.ui.workbench.cards import Card, Cell, TextTable
+from bioview.ui.workbench.hotkeys import bind, key_button
 from bioview.ui.workbench.label_book import LabelBook
-from bioview.ui.workbench.label_editor import LabelEditor, bind, key_button
+from bioview.ui.workbench.label_editor import LabelEditor
 
 _KEYS = "1234567890"
 _HELP = (
     "A digit or a double-click gives an action to the selected label. Space plays, the arrows "
-    "step, and N and P go from label to label. Changes are saved at once, never in your files."
+    "step, N and P go from label to label, and the wheel zooms. "
+    "Changes are saved at once, never in your files."
 )
 
 
@@ -55,28 +58,32 @@ class LabelsPage(QWidget):
         self.files.row_changed.connect(lambda index: self._on_row(self._listed[index]))
         self.action_table.row_changed.connect(self._choose)
         self.action_table.activated.connect(lambda index: self._give(index.row()))
-        self.editor = LabelEditor()
+        self.editor = LabelEditor(ClipView(), *self._history())
         self.editor.edited.connect(
             lambda what, new: self.book.edit(what, {self.path or Path(): new})
         )
         self.editor.action_needed.connect(self._ask_for_action)
         self.new_action = _entry("New action, then Enter", self._add_action)
-        self.subject = _entry("A name or a number", self._set_subject)
+        self.subject = _entry("Name or number", self._set_subject)
         self.subject.returnPressed.connect(self.files.setFocus)
         self.subject.editingFinished.connect(self._keep_typed_subject)
         self.search = _entry("Search", self.files.setFocus)
         self.search.setClearButtonEnabled(True)
-        self.search.textChanged.connect(self._list_files)
-        self._files_card = Card("Files", self.files, self.search)
-        self._editor_card = Card("Recording", self.editor, *self._history())
+        self.search.textChanged.connect(lambda: self._list_files())
+        files = column(self.files, self._file_controls(), spacing=0)
+        self._files_card = Card("Files", files, self.search)
+        self._editor_card = Card("Recording", self.editor.player)
         rename = tool_button(
             command(self, "Rename", self._rename, "F2", short="Rename…", about="In every file"),
             Qt.ToolButtonStyle.ToolButtonTextOnly,
         )
-        layout = row(spacing=5)
-        layout.addWidget(self._files_card, 11)
-        layout.addWidget(self._editor_card, 16)
-        layout.addWidget(Card("Actions", self._controls(), rename), 7)
+        below = column(self.new_action, label(_HELP, "caption", wrap=True), margin=10)
+        cards = row(spacing=5)
+        cards.addWidget(self._files_card, 13)
+        cards.addWidget(self._editor_card, 13)
+        cards.addWidget(Card("Actions", column(self.action_table, below, spacing=0), rename), 8)
+        layout = column(cards, self.editor, spacing=5)
+        layout.setStretch(0, 1)
         self.setLayout(layout)
         for index, key in enumerate(_KEYS):
             bind(self, key, partial(self._give, index))
@@ -97,23 +104,18 @@ class LabelsPage(QWidget):
             buttons.append(tool_button(action, Qt.ToolButtonStyle.ToolButtonTextOnly))
         return [*buttons]
 
-    def _controls(self) -> QLayout:
-        layout = column(
-            self.action_table,
-            self.new_action,
-            label("For the selected files", "heading"),
-            row(label("Subject", "muted"), self.subject),
-            key_button(self, "Whole file is this action", "W", self._label_whole, "Make it a clip"),
+    def _file_controls(self) -> QLayout:
+        whole = "The whole file is the action that is chosen on the right"
+        revert = button("Back to the original labels", self._revert)
+        return column(
+            row(label("Subject of the selected", "muted"), self.subject, revert),
             row(
-                key_button(self, "Background", "B", partial(self._empty, True), "No action in it"),
+                key_button(self, "All one action", "W", self._label_whole, whole),
+                key_button(self, "All background", "B", partial(self._empty, True), "No action"),
                 key_button(self, "Leave out", "X", partial(self._empty, False), "Do not use it"),
             ),
-            button("Back to the original labels", self._revert),
-            label(_HELP, "caption", wrap=True),
-            margin=8,
+            margin=10,
         )
-        layout.setStretch(0, 1)
-        return layout
 
     def show_survey(self, survey: Survey, options: ReadOptions, is_new: bool) -> None:
         """Of a new folder, or of the same one read again, whose edits can still be undone."""
@@ -126,7 +128,7 @@ class LabelsPage(QWidget):
         self._names = {file.path: survey.name_of(file.path) for file in survey.files}
         self.book.load(survey)
         self._list_actions()
-        self._list_files()
+        self._list_files(keep=self.path)
         if self.path and self.path in self._names:
             if reopen:
                 self._open(self.path)
@@ -145,11 +147,13 @@ class LabelsPage(QWidget):
             self._at_s = at_s
             self.editor.show_moment(at_s)
 
-    def _list_files(self) -> None:
+    def _list_files(self, keep: Path | None = None) -> None:
         words = self.search.text().casefold().split()
         rows = {path: self._describe(path) for path in self._names}
         texts = {path: " ".join(map(str, cells)).casefold() for path, cells in rows.items()}
-        self._listed = [path for path in rows if all(word in texts[path] for word in words)]
+        self._listed = [
+            path for path in rows if path == keep or all(word in texts[path] for word in words)
+        ]
         self.files.show_rows(("File", "Subject", "Labels"), [rows[path] for path in self._listed])
         self.files.pick(self._listed.index(self.path) if self.path in self._listed else 0)
         self._count_files()

@@ -119,8 +119,10 @@ class WhyPage(QWidget):
         self._show_time(self.clock.time_s)
 
     def _stretch_s(self, span: Span) -> tuple[float, float]:
-        judged = self._playing.analysis.explanation if self._playing else None
-        start_s, end_s = (judged.start_s, judged.end_s) if judged else self.timeline.range_s
+        """In the performance nearest to the playhead, where the clip holds several."""
+        judged_s = self._playing.judged_s if self._playing else (self.timeline.range_s,)
+        now_s = self.clock.time_s
+        start_s, end_s = min(judged_s, key=lambda ends: max(ends[0] - now_s, now_s - ends[1]))
         return start_s + span.start * (end_s - start_s), start_s + span.end * (end_s - start_s)
 
     def _spans_at(self, time_s: float) -> list[int]:
@@ -128,11 +130,13 @@ class WhyPage(QWidget):
         stretches_s = enumerate(map(self._stretch_s, spans))
         return [index for index, (start_s, end_s) in stretches_s if start_s <= time_s <= end_s]
 
-    def _show_phase(self) -> None:
+    def _selected_s(self) -> tuple[float, float] | None:
         span = self.selection.span
         spans = self.case.explanation.spans if self.case else ()
-        stretch_s = self._stretch_s(spans[span]) if span is not None and spans else None
-        self.timeline.set_highlight(stretch_s)
+        return self._stretch_s(spans[span]) if span is not None and spans else None
+
+    def _show_phase(self) -> None:
+        self.timeline.set_highlight(stretch_s := self._selected_s())
         if stretch_s and not stretch_s[0] <= self.clock.time_s <= stretch_s[1]:
             self.clock.move_to(sum(stretch_s) / 2)
 
@@ -146,6 +150,7 @@ class WhyPage(QWidget):
 
     def _show_time(self, time_s: float) -> None:
         self.player.show_time(time_s)
+        self.timeline.set_highlight(self._selected_s())
         now = self._spans_at(time_s)
         by_part = self.case.cells[:, now].sum(axis=1) if self.case and now else None
         self.player.skeleton.show_contributions(by_part)
@@ -167,10 +172,12 @@ def _judged(clip: JudgedClip) -> str:
     """What was lost, or cut off as rest, may be the very thing that tells two actions apart."""
     if clip.lost_share > _NOTABLE_LOSS:
         return f"The body is lost in {100 * clip.lost_share:.0f} % of this clip."
-    judged, length_s = clip.analysis.explanation, clip.label.end_s - clip.label.start_s
-    if judged is None or judged.end_s - judged.start_s > _MOSTLY * length_s:
-        return ""
-    return f"Only {judged.start_s:.1f} to {judged.end_s:.1f} s of this clip was judged."
+    judged_s = sum(end_s - start_s for start_s, end_s in clip.judged_s)
+    if len(clip.judged_s) > 1:
+        return f"This clip was read as {len(clip.judged_s)} repeats."
+    if judged_s < _MOSTLY * (clip.label.end_s - clip.label.start_s):
+        return f"Only {judged_s:.1f} s of this clip was judged."
+    return ""
 
 
 def _votes(clip: JudgedClip) -> str:

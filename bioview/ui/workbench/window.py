@@ -1,12 +1,13 @@
 """The workbench's window: five steps, and the work that leads from one to the next."""
 
+import signal
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtCore import QTimer, pyqtSignal
 from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PyQt6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget, QTabWidget, QWidget
 
@@ -34,6 +35,7 @@ from bioview.ui.workbench.toolbar import Toolbar, welcome
 from bioview.ui.workbench.why_page import WhyPage
 
 _TITLE = "bioview workbench"
+_WAKE_MS = 250
 _TAB_STYLE = f"""
 QTabBar::tab {{ padding: 10px 16px; }}
 QTabBar::tab:disabled {{ color: {theme.mixed(theme.FAINT, theme.BACKGROUND, 0.45).name()}; }}
@@ -47,6 +49,11 @@ def run(path: Path | None = None, options: ReadOptions = AS_FOUND) -> int:
     window.show()
     if path:
         window.open_folder(path, options)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: window.close())
+    waker = QTimer(window)  # Python handles a signal only while some of its own code runs.
+    waker.timeout.connect(lambda: None)
+    waker.start(_WAKE_MS)
     status = app.exec()
     stop_all()
     return status
@@ -85,7 +92,7 @@ class Workbench(QMainWindow):
         self.setWindowTitle(_TITLE)
         self.setAcceptDrops(True)
         self.resize(1340, 700)
-        self._show_evaluation(None)
+        self.show_evaluation(None)
 
     def _connect(self) -> None:
         self.tabs.currentChanged.connect(self._on_step)
@@ -153,7 +160,7 @@ class Workbench(QMainWindow):
         if is_new:
             self.notice.hide()
             self.work_bar.cancel()
-            self._show_evaluation(None)
+            self.show_evaluation(None)
             self.scores.bar.forget_choices()
             self.setWindowTitle(f"{found.path.resolve().name} - {_TITLE}")
             self._first.setCurrentWidget(self.data)
@@ -244,7 +251,7 @@ class Workbench(QMainWindow):
 
         def show(evaluation: Evaluation) -> None:
             self._changes_evaluated = changes
-            self._show_evaluation(evaluation)
+            self.show_evaluation(evaluation)
 
         changes = self._changes
         self.work("Evaluating", work, show)
@@ -259,10 +266,10 @@ class Workbench(QMainWindow):
             self.work("Retraining", work, self.why.what_if.show_retrained)
 
     def _keep(self, retrained: Evaluation) -> None:
-        self._show_evaluation(retrained)
+        self.show_evaluation(retrained)
         self.tabs.setCurrentWidget(self.scores)
 
-    def _show_evaluation(self, evaluation: Evaluation | None) -> None:
+    def show_evaluation(self, evaluation: Evaluation | None) -> None:
         self.evaluation = evaluation
         streams = evaluation.streams if evaluation else ()
         self.labels.show_events({each.take.recording.path: each.events for each in streams})
