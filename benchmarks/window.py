@@ -1,16 +1,20 @@
-"""How the window keeps up: frames drawn, stalls, delay to the screen, processor use, first picture.
+"""How the window keeps up: first picture, frames drawn, stalls, delay to the screen, processor use.
 
 Each source runs with the window, and then with the same session and no window as the baseline.
 The camera rows need the pose model (`bioview setup`), and use a Florence3D video if BIOVIEW_DATA
 is set. Run it on a real display, or under `xvfb-run`, to include the copy to the screen.
 """
 
+import argparse
+import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
+from contextlib import contextmanager
 from dataclasses import replace
-from itertools import cycle, pairwise
+from itertools import cycle
 from pathlib import Path
 
 import cv2
@@ -27,24 +31,34 @@ from bioview.ui.main_window import MainWindow
 from bioview.video.pose_files import pose_problem
 from tests.sources.mjpeg_server import MjpegServer
 
-WARM_UP_S, MEASURED_S, BASELINE_S, RATE_HZ = 4, 12, 5, 30
+WARM_UP_S, MEASURED_S, BASELINE_S, RATE_HZ = 2, 10, 3, 30
 
-# The product's own entry point, which reports and leaves once a frame has been painted.
-FIRST_PICTURE = """
-import os, sys
+# The product's own entry point. It leaves at the first decision, and says when things happened.
+LAUNCH = """
+import json, os, sys, time
 from bioview.cli.main import main
+from bioview.ui.feed import Feed
 from bioview.ui.skeleton_view import SkeletonView
-draw = SkeletonView.draw
-def watched(view, painter):
+draw, tick, painted_s, ticks_s = SkeletonView.draw, Feed.tick, [], []
+def drawn(view, painter):
     draw(view, painter)
     if view.orbit.fitted:
-        os._exit(0)
-SkeletonView.draw = watched
+        painted_s.append(time.time())
+def ticked(feed):
+    tick(feed)
+    if painted_s:
+        ticks_s.append(time.time())
+        if feed.snapshot.analysis:
+            print(json.dumps([painted_s[0], *ticks_s]), flush=True)
+            os._exit(0)
+SkeletonView.draw, Feed.tick = drawn, ticked
 sys.exit(main())
 """
 EMPTY_WINDOW = """
+import time
 from PyQt6.QtWidgets import QApplication, QMainWindow
 app = QApplication([]); window = QMainWindow(); window.show(); app.processEvents()
+print([time.time()] * 2)
 """
 
 
@@ -71,23 +85,27 @@ class KinectLike:
 
 
 class Watcher(QObject):
-    """Notes when each frame has been painted and flushed, and each beat of a 5 ms timer."""
+    """Notes when each frame has been painted and flushed, and each beat of the window's timer."""
 
     def __init__(self, window):
         super().__init__()
-        self.window, self.delays_s, self.beats_s = window, {}, []
-        self.timer = QTimer(self, interval=5, timerType=Qt.TimerType.PreciseTimer)
-        self.timer.timeout.connect(lambda: self.beats_s.append(time.perf_counter()))
-        self.timer.start()
+        self.delays_s, self.beats_s, self.came_s = {}, [], []
+        window.feed.timer.timeout.connect(lambda: self.beats_s.append(time.perf_counter()))
+        window.session.listen(on_frame=lambda frame: self.came_s.append(frame.time_s))
         window.installEventFilter(self)
 
     def eventFilter(self, window, event):
         if event.type() != QEvent.Type.UpdateRequest:
             return False
         window.event(event)
-        shown = window.feed.snapshot
-        self.delays_s.setdefault(shown.arrived_s, time.perf_counter() - shown.arrived_s)
+        if (shown := window.feed.snapshot).frame:
+            self.delays_s.setdefault(shown.frame.time_s, time.perf_counter() - shown.arrived_s)
         return True
+
+    def counted(self):
+        """The frames that came, but the last, which may still be on its way, and those drawn."""
+        came_s = self.came_s[:-1]
+        return came_s, [self.delays_s[time_s] for time_s in came_s if time_s in self.delays_s]
 
 
 def run_for(seconds):
@@ -103,35 +121,42 @@ def run_for(seconds):
     return (used_s() - before_s) / seconds
 
 
+def warm_up(session):
+    """Until it decides, and has gone through a file, as after a launch."""
+    while not (now := session.snapshot()).analysis or (now.playback and now.playback.surveyed < 1):
+        if now.ended:
+            sys.exit(now.problem)
+        run_for(0.2)
+    if now.playback:
+        session.seek(0)
+    run_for(WARM_UP_S)
+
+
 def without_window(source, model):
     with Session(model) as session:
         session.open(source)
-        run_for(WARM_UP_S)
+        warm_up(session)
         return run_for(BASELINE_S)
 
 
-def row(name, make_source, model):
+def row(name, make_source, model, size_px):
     window = MainWindow()
+    window.resize(*size_px)
     window.opener.use_model(model, "model")
     window.opener.use_source(make_source())
     window.show()
     settle_memory()
-    run_for(WARM_UP_S)
-    rates, came, watcher = window.feed.snapshot.rates, [], Watcher(window)
-    window.session.listen(on_frame=lambda frame: came.append(frame.time_s))
+    warm_up(window.session)
+    before, watcher = window.session.snapshot().rates, Watcher(window)
     cores = run_for(MEASURED_S)
-    later = window.feed.snapshot.rates
-    arrived = len(came) + later.dropped_frames - rates.dropped_frames
-    delays_ms = 1000 * np.array(list(watcher.delays_s.values()))
-    stall_ms = 1000 * max(after - before for before, after in pairwise(watcher.beats_s))
-    closing_s = time.perf_counter()
+    after, (came_s, delays_s) = window.session.snapshot().rates, watcher.counted()
     window.close()
-    closing_s = time.perf_counter() - closing_s
+    lost = after.dropped_frames - before.dropped_frames
     return (
-        f"| {name} | {len(delays_ms)} of {arrived} | {len(delays_ms) / MEASURED_S:.1f} "
-        f"| {stall_ms:.0f} | {np.percentile(delays_ms, 95):.0f} "
-        f"| {later.skipped_windows - rates.skipped_windows} | {cores:.2f} "
-        f"| {without_window(make_source(), model):.2f} | {closing_s:.2f} |"
+        f"| {name} | {len(delays_s)} of {len(came_s) + lost} | {len(delays_s) / MEASURED_S:.1f} "
+        f"| {1000 * np.diff(watcher.beats_s).max():.0f} | {1000 * np.percentile(delays_s, 95):.0f} "
+        f"| {after.skipped_windows - before.skipped_windows} | {cores:.2f} "
+        f"| {without_window(make_source(), model):.2f} |"
     )
 
 
@@ -145,33 +170,67 @@ def camera_pictures():
     return pictures + pictures[-2:0:-1]
 
 
-def launch_s(code):
-    """The second launch, when numba's cache is warm."""
-    for _ in range(2):
-        start_s = time.perf_counter()
-        subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, timeout=120)
-    return time.perf_counter() - start_s
+@contextmanager
+def fresh_install():
+    """An environment with no compiled code, no pose model and no settings."""
+    with tempfile.TemporaryDirectory() as folder:
+        names = ("NUMBA_CACHE_DIR", "PYTHONPYCACHEPREFIX", "BIOVIEW_CACHE", "BIOVIEW_HOME")
+        yield {
+            **{key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"},
+            **{name: str(Path(folder, name)) for name in names},
+        }
 
 
-def main():
-    print("| first picture | s |\n| --- | --- |")
-    print(f"| `bioview`, second launch | {launch_s(FIRST_PICTURE):.2f} |")
-    print(f"| an empty Qt window | {launch_s(EMPTY_WINDOW):.2f} |\n")
+def launch_row(name, code, environment):
+    start_s = time.time()
+    command = [sys.executable, "-c", code]
+    said = subprocess.check_output(command, env=environment, timeout=600)
+    times_s = np.array(json.loads(said)) - start_s
+    stall_ms = 1000 * np.diff(times_s).max()
+    return f"| {name} | {times_s[0]:.2f} | {times_s[-1]:.2f} | {stall_ms:.0f} |"
+
+
+def print_launches():
+    print("| launch | first picture, s | first decision, s | longest stall until then, ms |")
+    print("| --- " * 4 + "|")
+    with fresh_install() as environment:
+        print(launch_row("`bioview`, first, nothing compiled", LAUNCH, environment), flush=True)
+        print(launch_row("`bioview`, second", LAUNCH, environment), flush=True)
+        print(launch_row("an empty Qt window", EMPTY_WINDOW, environment), end="\n\n", flush=True)
+
+
+def print_sources(kinds, size_px):
     application()
+    sys.excepthook = sys.__excepthook__
     starter, all_pathways = open_model("starter"), open_model("demo")
     print(
         "| source | frames drawn | a second | longest stall, ms | arrival to screen, 95 %, ms "
-        "| skipped windows | cores | cores without the window | closing, s |\n" + "| --- " * 9 + "|"
+        "| skipped windows | cores | cores without the window |\n" + "| --- " * 8 + "|"
     )
-    print(row("30 Hz skeletons", KinectLike, starter), flush=True)
-    print(row("the demo, all pathways", lambda: open_source("demo"), all_pathways), flush=True)
+    if "skeleton" in kinds:
+        print(row("30 Hz skeletons", KinectLike, starter, size_px), flush=True)
+    if "demo" in kinds:
+        print(row("the demo", lambda: open_source("demo"), all_pathways, size_px), flush=True)
+    if "camera" not in kinds:
+        return
     if problem := pose_problem():
         sys.exit(problem)
     with MjpegServer(camera_pictures(), RATE_HZ) as camera:
-        for name, model in (("pose", starter), ("all pathways", all_pathways)):
-            print(
-                row(f"640x480 camera, {name}", lambda: open_source(camera.url), model), flush=True
-            )
+        for what, model in (("pose", starter), ("all pathways", all_pathways)):
+            name = f"640x480 camera, {what}"
+            print(row(name, lambda: open_source(camera.url), model, size_px), flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("kinds", nargs="*", metavar="launch|skeleton|demo|camera")
+    parser.add_argument("--size", nargs=2, type=int, default=(1366, 768), metavar="PX")
+    request = parser.parse_args()
+    kinds = set(request.kinds or ("launch", "skeleton", "camera"))
+    if "launch" in kinds:
+        print_launches()
+    if kinds - {"launch"}:
+        print_sources(kinds, request.size)
 
 
 if __name__ == "__main__":

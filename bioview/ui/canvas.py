@@ -25,6 +25,11 @@ class Canvas(QWidget):
         """The area that is being painted, for a view that can skip the rest."""
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
+    @property
+    def small_px(self) -> int:
+        """The size of captions and axis labels."""
+        return round(11 * magnification(self))
+
     def draw(self, painter: QPainter) -> None:
         raise NotImplementedError
 
@@ -44,6 +49,7 @@ class Canvas(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.message:
                 painter.setPen(theme.MUTED)
+                painter.setFont(theme.font(self.small_px + 2))
                 area = self.rect().adjusted(16, 8, -16, -8)
                 painter.drawText(area, CENTRE | Qt.TextFlag.TextWordWrap, self.message)
             else:
@@ -55,6 +61,12 @@ class Canvas(QWidget):
             QToolTip.showText(event.globalPos(), text, self)
             return True
         return super().event(event)
+
+
+def magnification(widget: QWidget) -> float:
+    """A window that fills a projector is read from further away, so its small print grows."""
+    window = widget.window() or widget
+    return min(max(min(window.width() / 1366, window.height() / 768), 1), 1.35)
 
 
 def draw_text(

@@ -90,7 +90,7 @@ class Docks:
             panel.hide()
         elif not idle and title in self._shelved:
             self._shelved.remove(title)
-            panel.show()
+            panel.bring_up()
         (self._idle.add if idle else self._idle.discard)(title)
 
     def state(self) -> QByteArray:
@@ -125,8 +125,8 @@ class Docks:
         shown = _PRESENTED if presenting else self.panels.keys() - _ON_REQUEST
         for title, panel in self.panels.items():
             panel.setVisible(title in shown)
-        for first, *_ in _TABS:
-            self[first].raise_()
+        for titles in _TABS:
+            self[next((t for t in titles if t in shown - self._idle), titles[0])].raise_()
         self._resize(_WIDTHS, _ACROSS, window.width())
         self._resize(_HEIGHTS, _DOWN, window.height() - 200)
         self._shelve()
@@ -145,18 +145,22 @@ _SPLITS = (
     ("Skeleton", "Picture", _DOWN),
     ("Parts", "History", _DOWN),
     ("Parts", "Heatmap", _ACROSS),
-    ("Memberships", "Events", _DOWN),
+    ("History", "Order parameters", _ACROSS),
+    ("Memberships", "Prototypes", _DOWN),
 )
 _TABS = (
     ("Heatmap", "Teach", "Outputs"),
     ("History", "Cue cards"),
-    ("Events", "Sensitivity", "Competition", "Prototypes"),
+    ("Prototypes", "Events", "Sensitivity"),
 )
 _ON_REQUEST = {"Teach", "Outputs", "Cue cards"}
 _PRESENTED = {"Skeleton", "Picture", "Parts", "Heatmap", "Memberships", "Cue cards"}
-_WIDTHS = {"Skeleton": 0.26, "Parts": 0.18, "Heatmap": 0.28, "History": 0.46, "Memberships": 0.28}
+_WIDTHS = {
+    "Skeleton": 0.255, "Parts": 0.18, "Heatmap": 0.275, "Memberships": 0.29,
+    "History": 0.27, "Cue cards": 0.27, "Order parameters": 0.185,
+}  # fmt: skip
 _HEIGHTS = {
-    "Skeleton": 0.54, "Picture": 0.46,
+    "Skeleton": 0.52, "Picture": 0.48,
     "Parts": 0.75, "History": 0.25, "Cue cards": 0.25,
-    "Memberships": 0.55, "Events": 0.45,
+    "Memberships": 0.54, "Prototypes": 0.46, "Events": 0.46,
 }  # fmt: skip

@@ -10,7 +10,8 @@ from bioview.ui import theme, widgets
 from bioview.ui.canvas import clock
 from bioview.ui.verdict import sentence
 
-_COLUMNS = ("Start", "Action", "Confidence")
+_COLUMNS = ("Start", "End", "Action", "Confidence")
+_ACTION = _COLUMNS.index("Action")
 _Role = Qt.ItemDataRole
 
 
@@ -33,7 +34,8 @@ class _Events(QAbstractTableModel):
             self.events = events
             self.endInsertRows()
         self.events = events
-        self.dataChanged.emit(self.index(0, 0), self.index(len(events) - 1, len(_COLUMNS) - 1))
+        if events:
+            self.dataChanged.emit(self.index(0, 0), self.index(len(events) - 1, len(_COLUMNS) - 1))
 
     def at(self, index: QModelIndex) -> Event:
         return self.events[-1 - index.row()]
@@ -51,8 +53,11 @@ class _Events(QAbstractTableModel):
     def data(self, index: QModelIndex, role: int = 0) -> object:
         event = self.at(index)
         if role == _Role.DisplayRole:
-            return (clock(event.start_s), event.action, f"{event.confidence:.2f}")[index.column()]
-        if role == _Role.ForegroundRole and index.column() == 1:
+            end = "…" if event.ongoing else clock(event.end_s)
+            return (clock(event.start_s), end, event.action, f"{event.confidence:.2f}")[
+                index.column()
+            ]
+        if role == _Role.ForegroundRole and index.column() == _ACTION:
             return self.colours.get(event.action)
         if role == _Role.ToolTipRole:
             return widgets.tip(f"{event.action}\n{sentence(event)}")
@@ -90,15 +95,36 @@ class EventLog(QWidget):
             rows.hide()
             rows.setDefaultSectionSize(21)
             columns.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-            columns.setDefaultSectionSize(84)
+            columns.setDefaultSectionSize(68)
             columns.setHighlightSections(False)
-            columns.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+            columns.setSectionResizeMode(_ACTION, QHeaderView.ResizeMode.Stretch)
+            columns.resizeSection(_ACTION + 1, 84)
 
     def set_actions(self, actions: Sequence[str]) -> None:
         self.rows.colours = theme.action_colours(actions)
-        self.reason.setText("Click an event to go back to it, and to see why.")
+        self._advise()
+
+    def show_events(self, events: Sequence[Event]) -> None:
+        self.rows.set_events(events)
+        if not self.table.currentIndex().isValid():
+            self._advise()
+
+    def follow(self, decided_s: float | None) -> None:
+        """Mark the event that is under way, and bring it into view unless the pointer is there."""
+        rows = (r for r, e in enumerate(reversed(self.rows.events)) if e.decided_s == decided_s)
+        if decided_s is not None and (row := next(rows, None)) is not None:
+            self.table.setAutoScroll(not self.table.underMouse())
+            self.table.selectRow(row)
+            self.table.setAutoScroll(True)
+            self._explain(self.rows.events[-1 - row])
+
+    def _advise(self) -> None:
+        advice = "Click an event to go back to it, and to see why."
+        self.reason.setText(advice if self.rows.events else "No action has been recognised yet.")
+
+    def _explain(self, event: Event) -> None:
+        self.reason.setText(f"{event.action}: {event.reason}." if event.reason else sentence(event))
 
     def _on_chosen(self, index: QModelIndex) -> None:
-        event = self.rows.at(index)
-        self.reason.setText(f"{event.action}: {event.reason}." if event.reason else sentence(event))
+        self._explain(event := self.rows.at(index))
         self.chosen.emit(event)

@@ -18,12 +18,15 @@ from bioview.ui.skeleton_view import SkeletonView
 from bioview.ui.timeline import Timeline
 from bioview.video.pose_files import pose_problem
 
+_LEAP_S = 1.0
+"""After a longer seek, the camera and the floor do not glide to the body but are put there."""
 _NEEDS_POSE = "This needs a skeleton. The Skeleton panel fetches the pose model, which finds one."
 
 
 class Explaining:
     def __init__(self, feed: Feed, timeline: Timeline) -> None:
         self._feed = feed
+        self._shown_s = 0.0
         self.selection = Selection()
         self.skeleton = SkeletonView(self.selection)
         self.hierarchy = HierarchyView(self.selection)
@@ -68,6 +71,9 @@ class Explaining:
         if frame is None:
             self.skeleton.show_body(None)
             return
+        if abs(frame.time_s - self._shown_s) > _LEAP_S:
+            self.skeleton.refit()
+        self._shown_s = frame.time_s
         trail_m = [
             each.joints_m for each in self._feed.snapshot.recent if each.joints_m is not None
         ]

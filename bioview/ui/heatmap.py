@@ -18,8 +18,10 @@ from bioview.ui.selection import Selection
 
 _SCALE_NAMES = {1: "whole", 2: "halves", 4: "quarters", 8: "eighths", 16: "sixteenths"}
 _MARGIN_PX = 8
-_AXIS_PX = 27
-_LEGEND_PX = 22
+_AXIS_LINES, _LEGEND_LINES = 2.45, 2
+"""Heights, in sizes of the small print."""
+_LEAST_LIMIT = 0.03
+"""Of signed colours, so that noise is not blown up. A typical example scores about 1."""
 _FLAT = 0.01
 """A 3D bar below this share of the scale is left as floor."""
 
@@ -30,7 +32,7 @@ class Heatmap(Canvas):
         self.selection = selection or Selection()
         self.selection.changed.connect(self.update)
         self.bars = False
-        self.setMinimumSize(260, 9 * len(ROWS) + _AXIS_PX + _LEGEND_PX)
+        self.setMinimumSize(260, 8 * len(ROWS) + self._bottom_px())
         self.show_cells(np.zeros((len(PARTS), 7)), spans_of(3), "", signed=False)
 
     def sizeHint(self) -> QSize:
@@ -46,7 +48,7 @@ class Heatmap(Canvas):
     ) -> None:
         """`cells` is parts x spans, and `off` marks those that are switched off."""
         self.cells, self.spans, self.quantity, self.signed = cells, spans, quantity, signed
-        self.limit = round_up(float(np.abs(cells).max()))
+        self.limit = round_up(max(float(np.abs(cells).max()), signed * _LEAST_LIMIT))
         self._off = np.zeros(cells.shape, bool) if off is None else off
         self.update()
 
@@ -56,13 +58,16 @@ class Heatmap(Canvas):
 
     def grid(self) -> Grid:
         names_px = 7 * self._font_px() + 6
-        bottom_px = _AXIS_PX + _LEGEND_PX
+        bottom_px = self._bottom_px()
         area = QRectF(self.rect()).adjusted(_MARGIN_PX + names_px, 2, -_MARGIN_PX, -bottom_px)
         return Grid(area, self.spans, self.bars)
 
+    def _bottom_px(self) -> int:
+        return round((_AXIS_LINES + _LEGEND_LINES) * self.small_px)
+
     def _font_px(self) -> int:
-        row_px = (self.height() - _AXIS_PX - _LEGEND_PX) / len(ROWS) * (0.86 if self.bars else 1)
-        return max(round(min(0.88 * row_px, self.width() / 30, 15)), 8)
+        row_px = (self.height() - self._bottom_px()) / len(ROWS) * (0.86 if self.bars else 1)
+        return max(round(min(0.88 * row_px, self.width() / 30, 17)), 8)
 
     def _rgb(self, shares: Floats) -> Ints:
         return theme.signed_rgb(shares) if self.signed else theme.weight_rgb(shares)
@@ -117,8 +122,8 @@ class Heatmap(Canvas):
 
     def _draw_marks(self, painter: QPainter, grid: Grid) -> None:
         painter.setPen(theme.MUTED)
-        for part, span in np.argwhere(self._off).tolist():
-            cell = grid.cell(part, span)
+        for off in np.argwhere(self._off).tolist():
+            cell = grid.cell(*off)
             painter.drawLine(cell.bottomLeft(), cell.topRight())
         if self.selection.part is None:
             return
@@ -140,16 +145,16 @@ class Heatmap(Canvas):
             draw_text(painter, area, PARTS[part].label, colour, RIGHT)
 
     def _draw_span_names(self, painter: QPainter, grid: Grid) -> None:
-        top = grid.area.bottom()
-        painter.setFont(theme.font(11 if len(self.spans) <= 15 else 10))
+        top, line_px = grid.area.bottom(), self.small_px + 2
+        painter.setFont(theme.font(self.small_px - (len(self.spans) > 15)))
         room = painter.fontMetrics().horizontalAdvance
         columns = zip(self.spans, grid.columns, strict=True)
         for scale, group in groupby(columns, key=lambda column: column[0].scale):
             whole = QRectF()
             for span, (left, width) in group:
-                whole |= QRectF(left, top + 13, width, 13)
-                if scale > 1 and (width > room(str(scale)) + 1 or span.window % 4 == 1):
-                    area = QRectF(left + width / 2 - 10, top + 1, 20, 12)
+                whole |= QRectF(left, top + line_px, width, line_px)
+                if scale > 1 and (width > room(str(scale)) + 4 or span.window % 4 == 0):
+                    area = QRectF(left + width / 2 - 12, top, 24, line_px)
                     draw_text(painter, area, str(span.window), theme.FAINT, CENTRE)
             name = _SCALE_NAMES[scale]
             if room(name) > whole.width() + 1:
@@ -157,11 +162,11 @@ class Heatmap(Canvas):
             draw_text(painter, whole.adjusted(-4, 0, 4, 0), name, theme.MUTED, CENTRE)
 
     def _draw_legend(self, painter: QPainter) -> None:
-        painter.setFont(theme.font(11))
+        painter.setFont(theme.font(self.small_px))
         low = f"\N{MINUS SIGN}{self.limit:g}" if self.signed else "0"
         high = f"{'+' if self.signed else ''}{self.limit:g}"
         text_px = painter.fontMetrics().horizontalAdvance(f"+{self.limit:g}") + 6
-        top, width = self.height() - _LEGEND_PX, self.width() / 5
+        top, width = self.height() - self.small_px - 11, self.width() / 5
         bar = QRectF(self.width() - _MARGIN_PX - text_px - width, top + 6, width, 8)
         gradient = QLinearGradient(bar.topLeft(), bar.topRight())
         for step, rgb in enumerate(self._rgb(np.linspace(-self.signed, 1, 13)).tolist()):

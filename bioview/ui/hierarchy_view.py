@@ -14,7 +14,9 @@ from bioview.ui.part_tree import PARENT_OF, ROWS
 from bioview.ui.selection import Selection
 
 _MARGIN_PX = 8
-_AXIS_PX = 18
+_AXIS_PX = 20
+_LEAST_LIMIT = 0.1
+"""Of the axis, so that noise is not blown up. A typical example scores about 1."""
 _INDENT_PX = 9
 
 
@@ -25,7 +27,7 @@ class HierarchyView(Canvas):
         self.selection.changed.connect(self.update)
         self.by_part: Floats | None = None
         self._lost: Collection[int] = ()
-        self.setMinimumSize(190, 10 * len(ROWS) + _AXIS_PX)
+        self.setMinimumSize(170, 10 * len(ROWS) + _AXIS_PX)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def sizeHint(self) -> QSize:
@@ -44,7 +46,7 @@ class HierarchyView(Canvas):
 
     def draw(self, painter: QPainter) -> None:
         rows = {part: self.row_rect(part) for part in ROWS}
-        size_px = min(rows[0].height() * 0.78, self.width() / 19, 16)
+        size_px = min(rows[0].height() * 0.78, self.width() / 19, 18)
         painter.setFont(theme.font(max(round(size_px), 9)))
         names_px = painter.fontMetrics().horizontalAdvance("right upper arm") + 4 * _INDENT_PX
         left = _MARGIN_PX + names_px + 8
@@ -77,8 +79,8 @@ class HierarchyView(Canvas):
         painter.fillRect(QRectF(int(zero_x), bars.top(), 1, bars.height()), theme.LINE)
         if self.by_part is None:
             return
-        limit = round_up(float(np.abs(self.by_part).max()))
-        painter.setFont(theme.font(11))
+        limit = round_up(max(float(np.abs(self.by_part).max()), _LEAST_LIMIT))
+        painter.setFont(theme.font(self.small_px))
         for part, area in rows.items():
             length = float(self.by_part[part]) / limit * bars.width() / 2
             bar = QRectF(zero_x, area.top() + 0.2 * area.height(), length, 0.6 * area.height())

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 import pyqtgraph as pg
 from PyQt6.QtCore import QSize
+from PyQt6.QtGui import QResizeEvent
 
 from bioview.core.arrays import Floats
 from bioview.ui import theme
+from bioview.ui.canvas import magnification
 
 _LONGEST_S = 20
 _NAMED_FROM = 0.3
 """A curve that peaks above this is named at its peak, so that colour is not the only cue."""
-_NAME_GAP = 0.16
-"""The least share of the width between two names."""
 _VISIBLE_FROM = 0.01
+_AHEAD = 0.05
+"""The share of the axis beyond now, which leaves room for that word."""
 
 
 class HistoryView(pg.PlotWidget):
@@ -30,8 +32,7 @@ class HistoryView(pg.PlotWidget):
             axis = plot.getAxis(side)
             axis.setPen(theme.LINE)
             axis.setTextPen(theme.MUTED)
-            axis.setTickFont(theme.font(11))
-        plot.getAxis("left").setWidth(28)
+        plot.getAxis("left").setWidth(30)
         plot.getAxis("left").setTicks([[(0.5, "0.5"), (1, "1")]])
         self.set_length(None)
         self.setMinimumSize(200, 70)
@@ -40,6 +41,18 @@ class HistoryView(pg.PlotWidget):
     def sizeHint(self) -> QSize:
         return QSize(500, 130)
 
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self.isVisible():
+            self._size_print()
+
+    def _size_print(self) -> None:
+        font = theme.font(round(11 * magnification(self)))
+        for side in ("bottom", "left"):
+            self.getPlotItem().getAxis(side).setTickFont(font)
+        for name in self.names:
+            name.setFont(font)
+
     def set_length(self, duration_s: float | None) -> None:
         """A short file fills the width. None is for a live source."""
         self._shown_s = shown_s = min(max(duration_s or _LONGEST_S, 2), _LONGEST_S)
@@ -47,7 +60,7 @@ class HistoryView(pg.PlotWidget):
         seconds = [(-s, f"{s} s ago") for s in range(step_s, int(0.95 * shown_s) + 1, step_s)]
         plot = self.getPlotItem()
         plot.getAxis("bottom").setTicks([[*seconds, (0, "now")]])
-        plot.setRange(xRange=(-shown_s, 0.03 * shown_s), yRange=(0, 1.22), padding=0)
+        plot.setRange(xRange=(-shown_s, _AHEAD * shown_s), yRange=(0, 1.25), padding=0)
 
     def set_actions(self, actions: Sequence[str]) -> None:
         self.getPlotItem().clear()
@@ -57,9 +70,11 @@ class HistoryView(pg.PlotWidget):
             pg.PlotCurveItem(pen=pg.mkPen(colour), brush=theme.faded(colour, 0.22), antialias=True)
             for colour in colours.values()
         ]
-        self.names = [pg.TextItem(_short(name), colour) for name, colour in colours.items()]
-        for name in self.names:
-            name.setFont(theme.font(11))
+        self.names = [
+            pg.TextItem(_short(name), colour, anchor=(0.5, 0.85))
+            for name, colour in colours.items()
+        ]
+        self._size_print()
         for item in (*self.curves, *self.names):
             item.hide()
             self.getPlotItem().addItem(item, ignoreBounds=True)
@@ -68,20 +83,27 @@ class HistoryView(pg.PlotWidget):
         """`memberships` is decisions x actions."""
         if not len(time_s) or memberships.shape[1] != len(self.curves):
             time_s, memberships = np.zeros(1), np.zeros((1, len(self.curves)))
-        ago_s, peaks = time_s - time_s[-1], memberships.max(axis=0)
-        named_s: list[float] = []
+        shown = time_s >= time_s[-1] - self._shown_s
+        ago_s, memberships = time_s[shown] - time_s[-1], memberships[shown]
+        peaks = memberships.max(axis=0)
+        taken_s: list[tuple[float, float]] = []
         for action in np.argsort(-peaks).tolist():
             curve, name, values = self.curves[action], self.names[action], memberships[:, action]
             curve.setVisible(bool(peaks[action] > _VISIBLE_FROM))
             if curve.isVisible():
                 curve.setData(ago_s, values, fillLevel=0 if peaks[action] > _NAMED_FROM else None)
-            peak_s = float(ago_s[values.argmax()])
-            clear = all(abs(peak_s - other_s) > _NAME_GAP * self._shown_s for other_s in named_s)
+            left_s, right_s = self._stretch_s(name, float(ago_s[values.argmax()]))
+            clear = all(right_s < start_s or end_s < left_s for start_s, end_s in taken_s)
             name.setVisible(bool(clear and peaks[action] > _NAMED_FROM))
             if name.isVisible():
-                named_s.append(peak_s)
-                name.setAnchor((1 + peak_s / self._shown_s, 0.85))
-                name.setPos(peak_s, peaks[action])
+                taken_s.append((left_s, right_s))
+                name.setPos((left_s + right_s) / 2, peaks[action])
+
+    def _stretch_s(self, name: pg.TextItem, peak_s: float) -> tuple[float, float]:
+        """What a name covers of the time axis: round its peak, but inside the plot."""
+        half_s = (name.boundingRect().width() - 4) / 2 * self._shown_s / max(self.width() - 40, 1)
+        middle_s = min(max(peak_s, half_s - self._shown_s), _AHEAD * self._shown_s - half_s)
+        return middle_s - half_s, middle_s + half_s
 
 
 def _short(name: str) -> str:

@@ -48,7 +48,7 @@ class Job(QObject):
         self._thread = threading.Thread(
             target=self._run, args=(work,), name="bioview-job", daemon=True
         )
-        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)  # type: ignore[call-arg]
+        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         if owner is not None:
             owner.destroyed.connect(self.cancel)
 

@@ -4,12 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from PyQt6.QtCore import QByteArray, QSettings, Qt
-from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QPalette
+from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QPalette, QResizeEvent
 from PyQt6.QtWidgets import QMainWindow, QToolBar, QWidget
 
 from bioview.live.session import Session
 from bioview.live.snapshot import Snapshot
 from bioview.ui import jobs, menus, widgets
+from bioview.ui.canvas import magnification
 from bioview.ui.commands import command
 from bioview.ui.docks import Docks
 from bioview.ui.extras import Extras
@@ -21,12 +22,19 @@ from bioview.ui.presenter import Presenter
 from bioview.ui.saving import Saving
 from bioview.ui.status_bar import StatusBar
 from bioview.ui.transport import Transport
-from bioview.ui.verdict import HEIGHT_PX, Verdict, VerdictView, verdict_of
+from bioview.ui.verdict import Narrator, Verdict
+from bioview.ui.verdict_view import HEIGHT_PX, VerdictView
 
 SIZE_PX = (1366, 768)
 _GAP_PX = 5
+_TIMELINE_PX = 60
+_LARGER_PRINT = """
+QDockWidget QLabel[role="heading"] { font-size: 16px; }
+QDockWidget QLabel[role="caption"], QDockWidget QToolButton, QDockWidget QCheckBox,
+QDockWidget QComboBox, QDockWidget QTableView, MainWindow > QTabBar { font-size: 14px; }
+"""
 _PRESENTED_SHARE = 0.16
-"""Of the screen's height, for the action's name in presenter mode."""
+"""Of the window's height, for the action's name in presenter mode."""
 
 
 class MainWindow(QMainWindow):
@@ -39,7 +47,7 @@ class MainWindow(QMainWindow):
         self.feed = feed = Feed(session, self)
         self.notice = Notice(self)
         self.status = StatusBar(feed)
-        self.verdict = VerdictView()
+        self.verdict, self._narrator = VerdictView(), Narrator()
         self.docks = Docks(self)
         self.opener = Opener(self, session, self.notice, self.status.jobs)
         self.saving = Saving(self, session, feed)
@@ -100,7 +108,7 @@ class MainWindow(QMainWindow):
         )
 
     def _verdict_of(self, snapshot: Snapshot) -> Verdict:
-        verdict = verdict_of(snapshot)
+        verdict = self._narrator.verdict_of(snapshot)
         return replace(verdict, hint="Step up and try it") if self.presenter.inviting else verdict
 
     def _restore(self) -> None:
@@ -120,9 +128,18 @@ class MainWindow(QMainWindow):
     def _dress_for_presenting(self, presenting: bool) -> None:
         for widget in (self._menus, self._buttons, self._player, self.status):
             widget.setVisible(not presenting)
-        screen = self.screen()
-        tall_px = round(_PRESENTED_SHARE * screen.size().height()) if presenting and screen else 0
-        self.verdict.setFixedHeight(max(tall_px, HEIGHT_PX))
+        self._size_strips()
+
+    def _size_strips(self) -> None:
+        grown = magnification(self)
+        presented_px = _PRESENTED_SHARE * self.height() if self.presenter.on else 0
+        self.verdict.setFixedHeight(round(max(presented_px, grown * HEIGHT_PX)))
+        self.transport.timeline.setFixedHeight(round(grown * _TIMELINE_PX))
+        if (sheet := _LARGER_PRINT if grown > 1.25 else "") != self.styleSheet():
+            self.setStyleSheet(sheet)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self._size_strips()
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         """Esc is no shortcut of the window's, so that whatever covers it can have it first."""

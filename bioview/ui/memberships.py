@@ -12,9 +12,7 @@ from bioview.ui import theme, widgets
 from bioview.ui.canvas import CENTRE, RIGHT, Canvas, draw_text, fill_rounded
 
 _MARGIN_PX = 10
-_HEADER_PX = 16
-_PATHWAY_PX = 48
-_VALUE_PX = 32
+_HEADER_PX = 18
 _LEAST_ROW_PX = 12
 
 
@@ -30,7 +28,7 @@ class MembershipBars(Canvas):
         self.analysis: Analysis | None = None
         self._muted: Collection[str] = ()
         self._explained: str | None = None
-        self.setMinimumWidth(260)
+        self.setMinimumWidth(240)
 
     def set_actions(self, actions: Sequence[str], pathways: Sequence[str]) -> None:
         # One pathway is the fused result over again.
@@ -46,8 +44,12 @@ class MembershipBars(Canvas):
         self.analysis, self._muted, self._explained = analysis if fits else None, muted, explained
         self.update()
 
+    @property
+    def _pathway_px(self) -> float:
+        return 4.3 * self.small_px
+
     def row_rect(self, action: int) -> QRectF:
-        height = min((self.height() - _HEADER_PX - 4) / len(self.names), 40)
+        height = min((self.height() - _HEADER_PX - 4) / len(self.names), 4 * self.small_px)
         return QRectF(0, _HEADER_PX + action * height, self.width(), height)
 
     def action_at(self, point: QPointF) -> int | None:
@@ -56,20 +58,18 @@ class MembershipBars(Canvas):
     def draw(self, painter: QPainter) -> None:
         if not self.names:
             return
-        font = theme.font(
-            max(round(min(0.8 * self.row_rect(0).height(), self.width() / 28, 18)), 10)
-        )
-        painter.setFont(font)
-        right = self.width() - _MARGIN_PX - _PATHWAY_PX * len(self.pathways)
+        right = self.width() - _MARGIN_PX - self._pathway_px * len(self.pathways)
+        size_px = min(0.85 * self.row_rect(0).height(), right / 20, 1.4 * self.small_px)
+        painter.setFont(theme.font(max(round(size_px), 10)))
         widest = max(painter.fontMetrics().horizontalAdvance(name) for name in self.names)
         left = _MARGIN_PX + min(widest + 2, 0.5 * right) + 8
         for action in range(len(self.names)):
             self._draw_row(painter, action, left, right)
-        painter.setFont(theme.font(11))
-        fused = "fused" if self.pathways else "membership, from 0 to 1"
+        painter.setFont(theme.font(self.small_px))
+        fused = "fused" if self.pathways else "membership, and its threshold"
         draw_text(painter, QRectF(left, 0, right - left, _HEADER_PX), fused, theme.MUTED)
         for column, pathway in enumerate(self.pathways):
-            self._draw_pathway(painter, pathway, right + column * _PATHWAY_PX)
+            self._draw_pathway(painter, pathway, right + column * self._pathway_px)
 
     def _draw_row(self, painter: QPainter, action: int, left: float, right: float) -> None:
         row, analysis, name = self.row_rect(action), self.analysis, self.names[action]
@@ -79,27 +79,30 @@ class MembershipBars(Canvas):
         leads = analysis is not None and analysis.known and analysis.best == action
         area = QRectF(_MARGIN_PX, row.top(), left - _MARGIN_PX - 8, row.height())
         draw_text(painter, area, name, theme.TEXT if leads else theme.MUTED, RIGHT)
-        track = _track(row, left, right - left - _VALUE_PX - 4, 0.62)
+        value_px = 3 * self.small_px
+        track = _track(row, left, right - left - value_px, 0.62)
         if analysis is None:
             painter.fillRect(track, theme.RAISED)
             return
         value = float(analysis.memberships[action])
         _draw_bar(painter, track, value, colour)
         tick_x = track.left() + track.width() * float(analysis.thresholds[action])
-        painter.fillRect(QRectF(int(tick_x), track.top() - 1, 1, track.height() + 2), theme.MUTED)
-        area = QRectF(track.right(), row.top(), _VALUE_PX + 4, row.height())
+        ink = theme.BACKGROUND if value > analysis.thresholds[action] else theme.MUTED
+        painter.fillRect(QRectF(int(tick_x), track.top(), 1, track.height()), ink)
+        area = QRectF(track.right(), row.top(), value_px, row.height())
         painter.save()
-        painter.setFont(theme.font(min(painter.font().pixelSize(), 13)))
+        painter.setFont(theme.font(min(painter.font().pixelSize(), self.small_px + 2)))
         draw_text(painter, area, f"{value:.2f}", theme.TEXT if leads else theme.FAINT, CENTRE)
         painter.restore()
 
     def _draw_pathway(self, painter: QPainter, pathway: str, left: float) -> None:
         evidence = self.analysis.evidence.get(pathway) if self.analysis else None
+        width = self._pathway_px
         has_say = evidence is not None and pathway not in self._muted
         colour = theme.PATHWAY_COLOURS[pathway] if has_say else theme.FAINT
-        draw_text(painter, QRectF(left, 0, _PATHWAY_PX + 2, _HEADER_PX), pathway, colour, CENTRE)
+        draw_text(painter, QRectF(left - 2, 0, width + 6, _HEADER_PX), pathway, colour, CENTRE)
         for action in range(len(self.names)):
-            track = _track(self.row_rect(action), left + 4, _PATHWAY_PX - 6, 0.4)
+            track = _track(self.row_rect(action), left + 4, width - 6, 0.4)
             _draw_bar(
                 painter, track, float(evidence.memberships[action]) if evidence else 0, colour
             )
@@ -123,7 +126,7 @@ class MembershipBars(Canvas):
 
 
 def _track(row: QRectF, left: float, width: float, share: float) -> QRectF:
-    height = round(min(share * row.height(), 30 * share))
+    height = round(share * min(row.height(), 40))
     return QRectF(round(left), round(row.center().y() - height / 2), round(width), height)
 
 

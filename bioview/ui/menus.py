@@ -24,30 +24,26 @@ _KEYS_A_COLUMN = 14
 
 
 def menu_bar(window: "MainWindow") -> QMenuBar:
-    opener, saving, transport, extras = (
-        window.opener,
-        window.saving,
-        window.transport,
-        window.extras,
-    )
-    bar = QMenuBar()
-    for title, *items in (
-        (
-            "&File", opener.file, opener.camera, opener.demo, None, opener.model, opener.starter,
+    opener, saving, transport = window.opener, window.saving, window.transport
+    menus: dict[str, Iterable[QAction | QMenu | None]] = {
+        "&File": (
+            opener.file, opener.camera, opener.demo, None, opener.model, opener.starter,
             None, saving.record, saving.record_video, saving.stretch, saving.stretch_video,
             None, _export_menu(window), None, command(window, "Quit", window.close, "Ctrl+Q"),
         ),
-        (
-            "&Play", transport.play, transport.back, transport.on, None, *transport.jumps,
+        "&Play": (
+            transport.play, transport.back, transport.on, None, *transport.jumps,
             None, *transport.paces, transport.loop, None, transport.rewind,
         ),
-        ("&View", *_view_items(window)),
-        ("&Tools", extras.teach, extras.outputs, extras.bench),
-        (
-            "&Help", command(window, "Shortcuts", partial(_show_shortcuts, window), "F1"),
+        "&View": _view_items(window),
+        "&Tools": (window.extras.teach, window.extras.outputs, window.extras.bench),
+        "&Help": (
+            command(window, "Shortcuts", partial(_show_shortcuts, window), "F1"),
             command(window, "About bioview", lambda: QMessageBox.about(window, "bioview", _ABOUT)),
         ),
-    ):  # fmt: skip
+    }  # fmt: skip
+    bar = QMenuBar()
+    for title, items in menus.items():
         bar.addMenu(_menu(bar, title, items))
     return bar
 

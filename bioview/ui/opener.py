@@ -72,7 +72,7 @@ class Opener(QObject):
             return open_source(text, options), open_model(name) if swap else None
 
         job = self._reading = self._after(self._reading, Job(read, self))
-        job.succeeded.connect(lambda result: self._on_read(*result, name))
+        job.succeeded.connect(lambda result: self._on_read(name, *result))
         job.failed.connect(lambda message: self._on_unread(job, message, text, options))
         self._jobs.watch(job, f"Opening {Path(shown(text)).name}").start()
 
@@ -100,7 +100,7 @@ class Opener(QObject):
             earlier.cancel()
         return job
 
-    def _on_read(self, source: Source, model: Model | None, name: str) -> None:
+    def _on_read(self, name: str, source: Source, model: Model | None) -> None:
         self.use_source(source)
         if model and not self._model_was_chosen:
             self.use_model(model, name, chosen=False)

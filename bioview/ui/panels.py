@@ -38,18 +38,19 @@ class Panels:
 
     def _dock(self) -> None:
         explaining, heat, memberships = self.explaining, self.explaining.heat, self.memberships
+        picture = self.picture
         for panel in (
             Panel(
                 "Skeleton", "Orange limbs speak for the action, and blue against", explaining.body
             ),
-            Panel("Picture", "What the camera sees, and what was found in it", self.picture),
+            Panel("Picture", "What the camera sees, and what is in it", picture, picture.controls),
             Panel("Parts", "What each of the 23 parts adds to the score", explaining.hierarchy),
             Panel("Heatmap", "Body parts by temporal windows", heat, heat.controls),
             Panel("Memberships", "How well each action fits", memberships, memberships.controls),
             Panel("History", "The memberships of the last seconds", self.history),
             Panel("Events", "One line for each recognised action", self.events),
             Panel("Sensitivity", "How readily each action is recognised", self.sensitivity),
-            Panel("Competition", "The synergetic network's order parameters", self.competition),
+            Panel("Order parameters", "The synergetic network's competition", self.competition),
             Panel("Prototypes", "The form and motion learned for each action", self.prototypes),
         ):
             self._docks.add(panel)
@@ -59,9 +60,9 @@ class Panels:
         self.memberships.set_actions(actions, model.pathways if model else ())
         for view in (self.history, self.events, self.sensitivity):
             view.set_actions(actions)
-        for video_view in (self.picture, self.prototypes):
+        for video_view in (self.picture, self.competition, self.prototypes):
             video_view.set_model(model)
-        for title in ("Competition", "Prototypes"):
+        for title in ("Order parameters", "Prototypes"):
             self._docks.set_idle(title, model is None or model.video is None)
 
     def _feed_decisions(self, feed: Feed) -> None:
@@ -85,7 +86,8 @@ class Panels:
             self.history,
         )
         feed.bind(lambda s: (s.playback and s.playback.end_s,), self.history.set_length)
-        feed.bind(lambda s: (s.events,), self.events.rows.set_events, self.events)
+        feed.bind(lambda s: (s.events,), self.events.show_events, self.events)
+        feed.bind(lambda s: (s.current and s.current.decided_s,), self.events.follow, self.events)
         feed.bind(
             lambda s: (s.sensitivity, s.model),
             lambda levels, _: self.sensitivity.show_sensitivity(levels),

@@ -14,8 +14,12 @@ from bioview.ui.selection import Selection
 
 _PLAIN = [theme.BONE] * len(BONES)
 _DIMMED = [theme.mixed(theme.BONE, theme.PANEL, 0.65)] * len(BONES)
+_FLOOR_RADIUS = 0.42
+"""In body heights."""
 _CLICK_PX = 12
 _DRAG_PX = 4
+_FULL_COLOUR = 0.03
+"""The least contribution that a bone shows in full colour, so that noise stays grey."""
 _DEGREES_PER_PX = 0.45
 _ROOMY_PX = 200
 """Below this height or width, the view is a thumbnail and has no legend."""
@@ -32,7 +36,7 @@ class SkeletonView(Canvas):
         self.caption = ""
         self.bone_colours = _PLAIN
         self.joints_m = nobody()
-        self._others_m = np.empty((0, JOINT_COUNT, 3))
+        self._others_m: Floats = np.empty((0, JOINT_COUNT, 3))
         self._trail_m: Floats | None = None
         self._by_part: Floats | None = None
         self._pressed_at = QPointF()
@@ -80,7 +84,9 @@ class SkeletonView(Canvas):
         return self.orbit.project(points_m, self.width(), self.height())
 
     def draw(self, painter: QPainter) -> None:
-        rim_m, lines_m = figure.floor_points(self.orbit.ground_m, 0.52 * self.orbit.height_m)
+        rim_m, lines_m = figure.floor_points(
+            self.orbit.ground_m, _FLOOR_RADIUS * self.orbit.height_m
+        )
         figure.draw_floor(painter, self.project(rim_m), self.project(lines_m))
         flattened_m = self.joints_m.copy()
         flattened_m[:, 1] = self.orbit.ground_m[1]
@@ -92,9 +98,9 @@ class SkeletonView(Canvas):
             figure.draw_trails(painter, trails, theme.TEXT)
         body = self.project(self.joints_m)
         figure.draw_body(painter, body, self.bone_colours, self.selected_bones())
-        painter.setFont(theme.font(12))
+        painter.setFont(theme.font(self.small_px + 1))
         self._draw_lock(painter, body[Joint.Head])
-        draw_text(painter, QRectF(10, 4, self.width() - 20, 18), self.caption, theme.MUTED)
+        draw_text(painter, QRectF(10, 0, self.width() - 20, 18), self.caption, theme.MUTED)
         if self._by_part is not None and min(self.width(), self.height()) >= _ROOMY_PX:
             self._draw_legend(painter)
 
@@ -104,14 +110,15 @@ class SkeletonView(Canvas):
 
     def _draw_lock(self, painter: QPainter, head: Floats) -> None:
         if np.isfinite(self._others_m).any() and np.isfinite(head).all():
-            tag = QRectF(head[0] - 34, max(head[1] - 0.07 * head[2] - 20, 0), 68, 18)
+            width = 6 * self.small_px
+            tag = QRectF(head[0] - width / 2, max(head[1] - 0.07 * head[2] - 22, 0), width, 20)
             fill_rounded(painter, tag, theme.ACCENT, 9)
             draw_text(painter, tag, "following", theme.BACKGROUND, CENTRE)
 
     def _draw_legend(self, painter: QPainter) -> None:
-        top = self.height() - 20
-        draw_text(painter, QRectF(10, top, 60, 16), "● against", theme.AGAINST)
-        draw_text(painter, QRectF(self.width() - 70, top, 60, 16), "for ●", theme.FOR, RIGHT)
+        line = QRectF(10, self.height() - 22, self.width() - 20, 18)
+        draw_text(painter, line, "● against", theme.AGAINST)
+        draw_text(painter, line, "for ●", theme.FOR, RIGHT)
 
     def part_at(self, point: QPointF) -> int | None:
         bone, distance_px = figure.nearest_bone(self.project(self.joints_m), point)
@@ -164,7 +171,7 @@ class SkeletonView(Canvas):
 
 
 def _colours(by_bone: Floats) -> list[QColor]:
-    shares = by_bone / max(np.abs(by_bone).max(), 1e-9)
+    shares = by_bone / max(np.abs(by_bone).max(), _FULL_COLOUR)
     neutral = theme.mixed(theme.BONE, theme.PANEL, 0.25)
     return [
         theme.mixed(neutral, theme.FOR if share > 0 else theme.AGAINST, abs(share))

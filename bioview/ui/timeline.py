@@ -4,15 +4,14 @@ import math
 from collections.abc import Sequence
 
 from PyQt6.QtCore import QPoint, QPointF, QRectF, QSize, Qt, pyqtSignal
-from PyQt6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QWheelEvent
+from PyQt6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 
 from bioview.core.events import Event, Label
 from bioview.ui import theme
 from bioview.ui.canvas import CENTRE, RIGHT, Canvas, clock, draw_text, fill_rounded
+from bioview.ui.verdict import sentence
 
-_NAMES_PX = 72
 _MARGIN_PX = 12
-_RULER_PX = 16
 _TICKS_S = (0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 36000)
 _SHORTEST_VIEW_S = 1.0
 
@@ -32,7 +31,10 @@ class Timeline(Canvas):
         self.range_s = self.view_s = (0.0, 1.0)
         """All that there is, and the stretch that is zoomed in on."""
         self.highlight_s: tuple[float, float] | None = None
+        self.keeps_empty_lane = True
+        """Whether the true actions have their lane even when there are none."""
         self._colours = theme.action_colours(())
+        self._names_px, self._ruler_px = 72, 16
         self.setMinimumSize(240, 56)
 
     def sizeHint(self) -> QSize:
@@ -81,21 +83,30 @@ class Timeline(Canvas):
         self.view_s = (start_s, start_s + length_s)
         self.update()
 
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self._names_px, self._ruler_px = round(6.5 * self.small_px), self.small_px + 5
+
     def _px_per_s(self) -> float:
-        return (self.width() - _NAMES_PX - _MARGIN_PX) / (self.view_s[1] - self.view_s[0])
+        return (self.width() - self._names_px - _MARGIN_PX) / (self.view_s[1] - self.view_s[0])
 
     def x_of(self, time_s: float) -> float:
-        return _NAMES_PX + (time_s - self.view_s[0]) * self._px_per_s()
+        return self._names_px + (time_s - self.view_s[0]) * self._px_per_s()
 
     def time_at(self, x: float) -> float:
-        time_s = self.view_s[0] + (x - _NAMES_PX) / self._px_per_s()
+        time_s = self.view_s[0] + (x - self._names_px) / self._px_per_s()
         return min(max(time_s, self.range_s[0]), self.range_s[1])
 
     def lane_rect(self, lane: int) -> QRectF:
         """Lane 0 holds the true actions, and lane 1 the recognised ones."""
-        height = (self.height() - _RULER_PX - 3) / 2
-        width = self.width() - _NAMES_PX - _MARGIN_PX
-        return QRectF(_NAMES_PX, _RULER_PX + lane * height, width, height - 2)
+        lanes = self._lanes()
+        height = (self.height() - self._ruler_px - 3) / len(lanes)
+        width = self.width() - self._names_px - _MARGIN_PX
+        return QRectF(
+            self._names_px, self._ruler_px + max(lane - lanes[0], 0) * height, width, height - 2
+        )
+
+    def _lanes(self) -> range:
+        return range(0 if self.labels or self.keeps_empty_lane else 1, 2)
 
     def label_rect(self, item: Label | Event) -> QRectF:
         lane = self.lane_rect(isinstance(item, Event))
@@ -109,15 +120,15 @@ class Timeline(Canvas):
         )
 
     def draw(self, painter: QPainter) -> None:
-        painter.setFont(theme.font(11))
+        painter.setFont(theme.font(self.small_px))
         self._draw_ruler(painter)
         first_s, last_s = (
             self.time_at(self.exposed.left() - 4),
             self.time_at(self.exposed.right() + 4),
         )
-        for lane, items in enumerate((self.labels, self.events)):
-            area = self.lane_rect(lane)
-            names = QRectF(0, area.top(), _NAMES_PX - 8, area.height())
+        for lane in self._lanes():
+            area, items = self.lane_rect(lane), self.events if lane else self.labels
+            names = QRectF(0, area.top(), self._names_px - 8, area.height())
             draw_text(painter, names, self.lane_names[lane], theme.MUTED, RIGHT)
             painter.fillRect(area, theme.RAISED)
             for item in items:
@@ -128,20 +139,26 @@ class Timeline(Canvas):
     def _draw_ruler(self, painter: QPainter) -> None:
         step_s = next((s for s in _TICKS_S if s * self._px_per_s() >= 70), self.view_s[1])
         first, last = (
-            self.time_at(x) / step_s for x in (self.exposed.left() - 60, self.exposed.right())
+            self.time_at(x) / step_s for x in (self.exposed.left() - 70, self.exposed.right())
         )
         for tick in range(math.ceil(max(first, self.view_s[0] / step_s)), math.floor(last) + 1):
             x = self.x_of(tick * step_s)
-            if x < self.width() - 40:
-                painter.fillRect(QRectF(int(x), 4, 1, _RULER_PX - 4), theme.LINE)
+            if x < self.width() - 5 * self.small_px:
+                painter.fillRect(QRectF(int(x), 4, 1, self._ruler_px - 4), theme.LINE)
                 text = clock(tick * step_s, decimals=int(step_s < 1))
-                draw_text(painter, QRectF(x + 4, 1, 56, _RULER_PX - 2), text, theme.MUTED)
+                draw_text(painter, QRectF(x + 4, 1, 66, self._ruler_px - 2), text, theme.MUTED)
 
     def _draw_item(self, painter: QPainter, item: Label | Event, area: QRectF) -> None:
         colour = self._colours.get(item.action, theme.BONE)
         is_event = isinstance(item, Event)
         fill = colour if is_event else theme.mixed(colour, theme.PANEL, 0.58)
+        if area.width() < 8:
+            painter.fillRect(area.toRect(), fill)
+            return
         fill_rounded(painter, area.adjusted(0.5, 0, -0.5, 0), fill)
+        if isinstance(item, Event):
+            notch = QRectF(self.x_of(item.decided_s) - 1, area.bottom() - 3, 2, 3)
+            painter.fillRect(notch & area, theme.BACKGROUND)
         if area.width() > 24:
             ink = theme.BACKGROUND if is_event else theme.TEXT
             draw_text(painter, area.adjusted(2, 0, -2, 0), item.action, ink, CENTRE)
@@ -163,8 +180,8 @@ class Timeline(Canvas):
             return "Drag to scrub. Scroll to zoom, and add Shift to move along."
         text = f"{item.action}, {clock(item.start_s)} to {clock(item.end_s)}"
         if isinstance(item, Event):
-            text += f"\nConfidence {item.confidence:.2f}\n{item.reason.capitalize()}"
-        return text.strip()
+            text += f"\n{sentence(item)}"
+        return text
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
         self.mouseMoveEvent(event)

@@ -28,6 +28,7 @@ class Transport(QWidget):
         super().__init__()
         self._feed, self._tell = feed, tell
         self.timeline = Timeline()
+        self.timeline.keeps_empty_lane = False
         self.timeline.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.timeline.scrubbed.connect(lambda time_s: feed.session.seek(time_s))
         self.position = widgets.label(role="muted")
@@ -106,8 +107,9 @@ class Transport(QWidget):
         self.speed.setCurrentIndex(min(range(len(_SPEEDS)), key=lambda i: abs(_SPEEDS[i] - speed)))
         for each in (self.play, self.back, self.on, *self.jumps):
             each.setEnabled(mode != "none")
-        for control in (self.loop, self.speed, *self.paces):
-            control.setEnabled(mode in ("file", "rewound"))
+        self.speed.setEnabled(mode in ("file", "rewound"))
+        for each in (self.loop, *self.paces):
+            each.setEnabled(self.speed.isEnabled())
         self.rewind.setEnabled(mode in ("live", "rewound"))
         self.rewind.setIcon(icon("live" if mode == "rewound" else "rewind"))
         self.rewind.setIconText("Back to live" if mode == "rewound" else "Rewind")

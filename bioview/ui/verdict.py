@@ -1,26 +1,32 @@
-"""The recognised action, in letters that can be read from across a room."""
+"""What the header says: the recognised action, or why there is none."""
 
+import math
 from dataclasses import dataclass
 
-from PyQt6.QtCore import QRectF, QSize
-from PyQt6.QtGui import QColor, QFontMetrics, QPainter
-from PyQt6.QtWidgets import QSizePolicy
+from PyQt6.QtGui import QColor
 
 from bioview.core.events import Event
+from bioview.core.frame import Frame
 from bioview.live.snapshot import Snapshot
 from bioview.recognition.analysis import Analysis, State
+from bioview.recognition.model import Model
 from bioview.ui import theme
-from bioview.ui.canvas import CENTRE, Canvas, clock, draw_text, fill_rounded
+from bioview.ui.canvas import clock
 
-HEIGHT_PX = 88
-_LINGER_S = 1.0
+_LINGER_S = 0.7
 """How long an action's name stays up after its end, while the body is still coming to rest."""
-_DETAILS = {
-    State.NOBODY: "Step into view to begin.",
-    State.REST: "Someone is there, and keeping still.",
-    State.UNKNOWN: "This is none of the actions that the model knows.",
-    State.ACTION: "It may be an action, but it is too early to say.",
+PATIENCE_S = 1.2
+"""Every action begins as a movement that fits nothing, so none is called unknown sooner."""
+
+Words = tuple[str, str, QColor]
+_STATES: dict[State, Words] = {
+    State.NOBODY: ("Nobody there", "Nobody is in view.", theme.MUTED),
+    State.REST: ("At rest", "Someone is there, and keeping still.", theme.MUTED),
+    State.UNKNOWN: ("Unknown movement", "This is none of the model's actions.", theme.TEXT),
+    State.ACTION: ("Watching", "It may be an action, but it is too early to say.", theme.MUTED),
 }
+_UNCONFIRMED = "This moment fits it best, but no event has been announced for it."
+_GETTING_READY = "Loading the recogniser. A first launch compiles it, which takes up to a minute."
 
 
 @dataclass(frozen=True)
@@ -37,22 +43,75 @@ def sentence(event: Event) -> str:
     return f"Recognised at {clock(event.decided_s)} with confidence {event.confidence:.2f}{reason}."
 
 
-def verdict_of(snapshot: Snapshot) -> Verdict:
-    analysis, badges = snapshot.analysis, _badges(snapshot)
-    if snapshot.frame is None:
-        return Verdict("Waiting", snapshot.status, theme.MUTED, snapshot.hint, badges)
-    if analysis is None:
-        headline = "No model" if snapshot.model is None else "Watching"
-        return Verdict(headline, snapshot.status, theme.MUTED, snapshot.hint, badges)
-    event = snapshot.current or _lingering(snapshot, analysis)
-    if event and event.action in analysis.actions:
-        colour = theme.action_colour(analysis.actions.index(event.action))
-        name = event.action.replace("_", " ")
-        return Verdict(name, sentence(event), colour, snapshot.hint, badges)
-    state = analysis.state
-    headline = "Watching" if state is State.ACTION else state.value.capitalize()
-    colour = theme.TEXT if state is State.UNKNOWN else theme.MUTED
-    return Verdict(headline, _DETAILS[state], colour, snapshot.hint, badges)
+class Narrator:
+    """Puts each snapshot into words, which hold still while a stream plays."""
+
+    def __init__(self) -> None:
+        self._has_decided = False
+        self._undecided_since_s = math.inf
+        self._called_unknown = False
+
+    def verdict_of(self, snapshot: Snapshot) -> Verdict:
+        words = self._words(snapshot)
+        says_it_again = words is _STATES[State.NOBODY] and "nobody" in snapshot.hint.casefold()
+        return Verdict(*words, "" if says_it_again else snapshot.hint, _badges(snapshot))
+
+    def _words(self, snapshot: Snapshot) -> Words:
+        frame, model, analysis = snapshot.frame, snapshot.model, snapshot.analysis
+        if frame is None:
+            return "Waiting", snapshot.status, theme.MUTED
+        if model is None:
+            return "No model", snapshot.status, theme.MUTED
+        if misfit := _misfit(model, frame, snapshot.muted):
+            return *misfit, theme.WARNING
+        if analysis is None:
+            if self._has_decided or snapshot.problem:
+                return "Waiting", snapshot.status, theme.MUTED
+            return "Getting ready", _GETTING_READY, theme.MUTED
+        self._has_decided = True
+        event = snapshot.current or _lingering(snapshot, analysis)
+        if event and event.action in analysis.actions:
+            self._start_afresh()
+            return _spoken(event.action), sentence(event), _colour(analysis, event.action)
+        state = self._steadied(analysis)
+        if not _is_paused(snapshot):
+            return _STATES[state]
+        if analysis.known:
+            return f"{_spoken(analysis.action)}?", _UNCONFIRMED, _colour(analysis, analysis.action)
+        return _STATES[analysis.state]
+
+    def _steadied(self, analysis: Analysis) -> State:
+        if analysis.state in (State.REST, State.NOBODY):
+            self._start_afresh()
+            return analysis.state
+        if analysis.time_s < self._undecided_since_s:
+            self._undecided_since_s, self._called_unknown = analysis.time_s, False
+        waited = analysis.time_s - self._undecided_since_s >= PATIENCE_S
+        self._called_unknown |= waited and analysis.state is State.UNKNOWN
+        return State.UNKNOWN if self._called_unknown else State.ACTION
+
+    def _start_afresh(self) -> None:
+        self._undecided_since_s = math.inf
+
+
+def _spoken(action: str) -> str:
+    return action.replace("_", " ")
+
+
+def _colour(analysis: Analysis, action: str) -> QColor:
+    return theme.action_colour(analysis.actions.index(action))
+
+
+def _misfit(model: Model, frame: Frame, muted: frozenset[str]) -> tuple[str, str] | None:
+    """Why no pathway can say anything of this source, whoever is in view."""
+    heard = set(model.pathways) - muted
+    if frame.picture is None and frame.sight is None and "skeleton" not in heard:
+        if model.skeleton:
+            return "Muted", "This source has no picture, so it needs the skeleton pathway."
+        return "Wrong model", "It reads pictures, and here are none. Open a video or another model."
+    if frame.joints_m is None and frame.sight is not None and heard == {"skeleton"}:
+        return "No skeleton", "This model reads skeletons. Fetch the pose model, which finds them."
+    return None
 
 
 def _lingering(snapshot: Snapshot, analysis: Analysis) -> Event | None:
@@ -60,7 +119,12 @@ def _lingering(snapshot: Snapshot, analysis: Analysis) -> Event | None:
         return None
     now_s = analysis.time_s
     last = next((event for event in reversed(snapshot.events) if event.decided_s <= now_s), None)
-    return last if last and now_s <= last.end_s + _LINGER_S else None
+    linger_s = 0 if _is_paused(snapshot) else _LINGER_S
+    return last if last and now_s <= max(last.end_s, last.decided_s) + linger_s else None
+
+
+def _is_paused(snapshot: Snapshot) -> bool:
+    return snapshot.playback is not None and not snapshot.playback.playing
 
 
 def _badges(snapshot: Snapshot) -> tuple[str, ...]:
@@ -73,71 +137,3 @@ def _badges(snapshot: Snapshot) -> tuple[str, ...]:
         "RECORDING": snapshot.recording_to is not None,
     }
     return tuple(badge for badge, applies in shown.items() if applies)
-
-
-_BADGE_COLOURS = {
-    "LIVE": theme.PATHWAY_COLOURS["motion"],
-    "SYNTHETIC": theme.WARNING,
-    "RECORDING": theme.DANGER,
-}
-
-
-class VerdictView(Canvas):
-    """Everything in it grows with its height."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.verdict = Verdict("", "", theme.MUTED)
-        self.setFixedHeight(HEIGHT_PX)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-
-    def sizeHint(self) -> QSize:
-        return QSize(420, self.height())
-
-    def show_verdict(self, verdict: Verdict) -> None:
-        self.verdict = verdict
-        self.setAccessibleName(verdict.headline)
-        self.update()
-
-    def draw(self, painter: QPainter) -> None:
-        verdict, unit = self.verdict, self.height() / HEIGHT_PX
-        painter.fillRect(QRectF(0, 0, 6 * unit, self.height()), verdict.colour)
-        left, right = 20 * unit, self._draw_badges(painter, unit)
-        if verdict.hint.casefold() != "nobody in view" or verdict.headline != "Nobody there":
-            right = self._draw_hint(painter, right, unit)
-        headline = QRectF(left, 0, right - left, 66 * unit)
-        painter.setFont(theme.font(_fitting_px(verdict.headline, headline, 60 * unit), bold=True))
-        draw_text(painter, headline, verdict.headline, verdict.colour)
-        painter.setFont(theme.font(round(15 * unit)))
-        detail = QRectF(left + 2, 66 * unit, self.width() - left - 12, 20 * unit)
-        draw_text(painter, detail, verdict.detail, theme.MUTED)
-
-    def _draw_badges(self, painter: QPainter, unit: float) -> float:
-        """Stack them at the right, and give the edge of the room that is left."""
-        painter.setFont(theme.font(round(11 * unit), bold=True))
-        left = self.width() - 102 * unit
-        for row, badge in enumerate(self.verdict.badges):
-            area = QRectF(left, (7 + 21 * row) * unit, 92 * unit, 18 * unit)
-            colour = _BADGE_COLOURS.get(badge, theme.ACCENT)
-            fill_rounded(painter, area, theme.faded(colour, 0.18), 9 * unit)
-            draw_text(painter, area, badge, colour, CENTRE)
-        return left - 12 * unit
-
-    def _draw_hint(self, painter: QPainter, right: float, unit: float) -> float:
-        if not self.verdict.hint:
-            return right
-        painter.setFont(theme.font(round(20 * unit), bold=True))
-        width = min(painter.fontMetrics().horizontalAdvance(self.verdict.hint) + 2, 0.45 * right)
-        draw_text(
-            painter, QRectF(right - width, 0, width, 66 * unit), self.verdict.hint, theme.WARNING
-        )
-        return right - width - 12 * unit
-
-    def tooltip_at(self, point: object) -> str:
-        return f"{self.verdict.headline}\n{self.verdict.detail}\n{self.verdict.hint}".strip()
-
-
-def _fitting_px(text: str, area: QRectF, largest_px: float) -> int:
-    """A long name shrinks to half the size before it is cut short."""
-    width_px = QFontMetrics(theme.font(round(largest_px), bold=True)).horizontalAdvance(text)
-    return int(largest_px * min(max(0.97 * area.width() / max(width_px, 1), 0.5), 1))

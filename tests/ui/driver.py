@@ -3,8 +3,8 @@
 import math
 
 import pytest
-from PyQt6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PyQt6.QtGui import QDragEnterEvent, QDropEvent
+from PyQt6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PyQt6.QtGui import QDragEnterEvent, QDropEvent, QWheelEvent
 from PyQt6.QtWidgets import QApplication, QDialog, QFileDialog
 
 from bioview.api.inputs import open_model
@@ -16,6 +16,15 @@ from bioview.ui.main_window import MainWindow
 from tests.live.fakes import our_threads
 
 LEFT = Qt.MouseButton.LeftButton
+HANG_MS = 20_000
+
+
+def scroll(view, point, steps):
+    still = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
+    where = QPointF(point)
+    QApplication.sendEvent(
+        view, QWheelEvent(where, where, QPoint(), QPoint(0, 120 * steps), *still, False)
+    )
 
 
 class Driver:
@@ -28,7 +37,19 @@ class Driver:
         return self.window.feed.snapshot
 
     def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
+        """An exception that the test is not waiting for ends the wait early, and is named."""
+
+        def met():
+            if condition():
+                return True
+            if "Error:" in (fault := self.shown.problem or self.window.notice.text):
+                pytest.fail(fault)
+            return False
+
+        try:
+            self.qtbot.waitUntil(met, timeout=HANG_MS)
+        except self.qtbot.TimeoutError:
+            pytest.fail(f"It never happened. {self.shown.status} {self.window.notice.text}")
 
     def play(self, recording):
         self.window.opener.use_source(Replay(recording))

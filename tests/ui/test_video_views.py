@@ -17,6 +17,7 @@ from bioview.ui.video.picture import PictureView
 from bioview.ui.video.prototypes import PrototypesView
 from bioview.video.maps import DIRECTIONS
 from bioview.video.overlays import NO_ARROWS, NO_STROKES, Prototype
+from tests.ui.driver import scroll
 
 ACTIONS = ("wave", "<b>kick", "squat")
 
@@ -87,7 +88,7 @@ class TestPicture:
         assert lit(view.canvas, 60, 120)
         view.set_mirrored(True)
         assert [lit(view.canvas, x, 10) for x in (10, 310)] == [False, True]
-        assert [lit(view.canvas, x, 80) for x in (100, 120, 220)] == [False, True, True]
+        assert [lit(view.canvas, x, 80) for x in (200, 120, 220)] == [False, True, True]
 
     @pytest.mark.parametrize(
         ("switch", "point"), [("pose", (100, 80)), ("strokes", (200, 80)), ("flow", (146, 186))]
@@ -119,12 +120,18 @@ class TestPicture:
             qtbot.mouseClick(view.canvas, Qt.MouseButton.LeftButton, pos=QPoint(100, 260))
         assert signal.args == pytest.approx([x_px, 100])
 
-    def test_bystanders_and_hints_are_drawn(self, view):
+    def test_a_close_up_looks_at_the_performer_and_clicks_still_land(self, qtbot, view):
+        view.show_frame(replace(frame(), sight=Sight((180, 80, 40, 80))))
+        scroll(view.canvas, QPoint(5, 5), 8)
+        assert view.canvas.to_view().m11() > 3
+        with qtbot.waitSignal(view.picked) as signal:
+            qtbot.mouseClick(view.canvas, Qt.MouseButton.LeftButton, pos=QPoint(160, 120))
+        assert signal.args == pytest.approx([200, 120])
+
+    def test_bystanders_are_drawn(self, view):
         plain, seen = view.canvas.grab().toImage(), frame()
         view.show_frame(replace(seen, sight=replace(seen.sight, others_px=((5, 50, 40, 150),))))
-        with_bystander = view.canvas.grab().toImage()
-        view.set_hint("Step back")
-        assert plain != with_bystander != view.canvas.grab().toImage()
+        assert plain != view.canvas.grab().toImage()
 
     def test_it_says_why_there_is_nothing_to_draw(self, view):
         view.set_model(SimpleNamespace(actions=ACTIONS, video=None))
@@ -174,7 +181,7 @@ class TestOrderParameters:
     def test_the_best_action_rises_and_the_others_die_out(self, view):
         assert view.curves[0] == pytest.approx(np.array([0.5, 0.8, 0.1]) / np.sqrt(0.9))
         assert view.curves[-1] == pytest.approx([0, 1, 0], abs=0.01)
-        assert rgb(view, 170, 28) == pytest.approx(theme.action_colour(1).getRgb()[:3], abs=25)
+        assert rgb(view, 165, 10) == pytest.approx(theme.action_colour(1).getRgb()[:3], abs=25)
 
     @pytest.mark.parametrize(
         ("given", "words"),

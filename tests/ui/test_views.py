@@ -3,8 +3,6 @@
 import numpy as np
 import pytest
 from PyQt6.QtCore import QPoint, QPointF, Qt
-from PyQt6.QtGui import QWheelEvent
-from PyQt6.QtWidgets import QApplication
 
 from bioview.core.body import BONES, Joint, nobody
 from bioview.core.events import Event, Label
@@ -18,6 +16,7 @@ from bioview.ui.hierarchy_view import HierarchyView
 from bioview.ui.selection import Selection
 from bioview.ui.skeleton_view import SkeletonView
 from bioview.ui.timeline import Timeline
+from tests.ui.driver import scroll
 
 LEFT = Qt.MouseButton.LeftButton
 RIGHT_FOREARM, LEFT_SHIN = PART_INDEX["RightForeArm"], PART_INDEX["LeftLeg"]
@@ -55,14 +54,6 @@ def is_blue(colour):
 
 def middle_of(view, body, first, second):
     return QPointF(*view.project(body[[first, second]]).mean(axis=0)[:2]).toPoint()
-
-
-def scroll(view, point, steps):
-    still = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
-    where = QPointF(point)
-    QApplication.sendEvent(
-        view, QWheelEvent(where, where, QPoint(), QPoint(0, 120 * steps), *still, False)
-    )
 
 
 def test_the_tree_has_every_part_once_beneath_a_true_parent():
@@ -202,7 +193,7 @@ def test_the_timeline_scrubs_zooms_and_names_what_is_under_the_pointer(show, qtb
         label,
         event,
     ]
-    assert "Mostly the neck" in view.tooltip_at(view.label_rect(event).center())
+    assert "mostly the neck" in view.tooltip_at(view.label_rect(event).center())
     pointer = QPoint(round(view.x_of(30)), 30)
     scroll(view, pointer, 6)
     assert view.view_s[0] > 15

@@ -107,7 +107,7 @@ def test_a_click_on_the_timeline_seeks(paused):
 
 def test_a_click_in_the_log_goes_to_the_event_and_says_why(paused, performance):
     log, last = paused.panels.events, performance[1][-1]
-    paused.click(log.table.viewport(), log.table.visualRect(log.rows.index(0, 1)).center())
+    paused.click(log.table.viewport(), log.table.visualRect(log.rows.index(0, 2)).center())
     paused.until(lambda: paused.shown.settled and paused.shown.frame.time_s == last.decided_s)
     assert last.reason.startswith("mostly the") and last.reason in log.reason.text()
 
@@ -163,7 +163,7 @@ def test_the_demo_fills_the_video_panels_and_a_pathway_can_be_muted(user):
     user.session.pause()
     user.session.seek(label.end_s - 0.3)
     user.until(lambda: user.shown.settled and user.shown.frame.time_s > label.start_s)
-    assert all(docks[title].isVisible() for title in ("Picture", "Prototypes", "Competition"))
+    assert all(docks[title].isVisible() for title in ("Picture", "Prototypes", "Order parameters"))
     assert "SYNTHETIC" in user.window.verdict.verdict.badges
     panel = user.panels.memberships
     for pathway in ("form", "motion"):
@@ -241,7 +241,7 @@ def test_long_names_and_every_panel_fit_a_small_screen(paused, starter):
         panel.bring_up()
         paused.redraw()
     least = paused.window.minimumSizeHint()
-    assert least.width() <= 1280 and least.height() <= 680
+    assert least.width() <= 1024 and least.height() <= 768 - 72, "beside a title and a task bar"
 
 
 def test_a_hidden_panel_is_not_fed_until_it_is_seen(paused, performance):

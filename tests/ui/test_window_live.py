@@ -25,8 +25,8 @@ def frames(performance):
     return list(performance[0].frames())
 
 
-def send(user, device, frames):
-    feed(user.session, device, frames)
+def send(user, device, frames, previous_s=-np.inf):
+    feed(user.session, device, frames, previous_s)
     user.redraw()
 
 
@@ -72,7 +72,7 @@ def test_video_is_recorded_only_when_asked(user, device, frames, save_as, tmp_pa
     send(user, device, filmed[:2])
     path, saving = save_as(tmp_path / "run.bvrec"), user.window.saving
     (saving.record_video if video else saving.record).trigger()
-    send(user, device, filmed[2:])
+    send(user, device, filmed[2:], filmed[1].time_s)
     assert "RECORDING" in user.window.verdict.verdict.badges
     saving.record.trigger()
     user.until(lambda: path.name in user.window.notice.text)
@@ -102,7 +102,7 @@ def test_presenter_mode_loops_the_demo_until_someone_steps_up(user, device, fram
     send(user, device, [Frame(0.0, nobody())])
     user.press("F11")
     user.until(lambda: window.verdict.verdict.badges == ("REPLAY", "SYNTHETIC"))
-    assert window.isFullScreen() and window.docks["Cue cards"].isVisible()
+    assert window.menuBar().isHidden() and window.docks["Cue cards"].isVisible()
     assert user.shown.playback.loop
     device.script.put(frames[1])
     user.until(lambda: window.verdict.verdict.badges == ("LIVE",))
@@ -110,4 +110,4 @@ def test_presenter_mode_loops_the_demo_until_someone_steps_up(user, device, fram
     user.until(lambda: "REPLAY" in window.verdict.verdict.badges)
     user.qtbot.keyClick(window, Qt.Key.Key_Escape)
     user.until(lambda: window.verdict.verdict.badges == ("LIVE",))
-    assert not window.isFullScreen() and window.docks["Events"].isVisible()
+    assert window.menuBar().isVisible() and window.docks["Events"].isVisible()

@@ -21,7 +21,7 @@ _NAMED = 5
 _LINE_PX = 16
 _NO_CONTEST = {
     State.NOBODY: "Nobody is there, so no actions compete.",
-    State.REST: "At rest. The actions' order parameters compete once there is movement.",
+    State.REST: "At rest. The actions compete once there is movement.",
 }
 
 
@@ -31,10 +31,10 @@ class OrderParametersView(Canvas):
         self._analysis: Analysis | None = None
         self.curves: Floats = np.zeros((0, 0))
         """Steps x actions."""
-        self.setMinimumSize(180, 110)
+        self.setMinimumSize(180, 80)
         self.setToolTip(
-            "Each action's order parameter starts from its fused membership, scaled to unit length.\n"
-            "It feeds itself and inhibits the others, until only one is left."
+            "Each action's order parameter starts from its fused membership, scaled to unit\n"
+            "length. It feeds itself and inhibits the others, until only one is left."
         )
         self.set_model(None)
 
@@ -58,23 +58,20 @@ class OrderParametersView(Canvas):
     def draw(self, painter: QPainter) -> None:
         if (analysis := self._analysis) is None:
             return
-        names_px = min(130, 0.36 * self.width())
-        plot = QRectF(30, 28, self.width() - 40 - names_px, self.height() - 50)
+        names_px = min(12 * self.small_px, 0.4 * self.width())
+        plot = QRectF(32, 10, self.width() - 38 - names_px, self.height() - 30)
         ranked = np.argsort(-analysis.memberships, kind="stable").tolist()
         self._draw_axes(painter, plot)
         self._draw_curves(painter, plot, ranked)
         self._draw_names(painter, plot, ranked, analysis)
 
     def _draw_axes(self, painter: QPainter, plot: QRectF) -> None:
-        painter.setFont(theme.font(12))
-        title = QRectF(6, 0, self.width() - 12, 22)
-        draw_text(painter, title, "Order parameters, from the fused memberships", theme.MUTED)
-        painter.setFont(theme.font(11))
+        painter.setFont(theme.font(self.small_px))
         for value in (0, 0.5, 1):
             y = round(plot.bottom() - value * plot.height()) + 0.5
             painter.setPen(QPen(theme.RAISED if value else theme.LINE, 1))
             painter.drawLine(QLineF(plot.left(), y, plot.right(), y))
-            draw_text(painter, QRectF(0, y - 8, 25, 16), f"{value:g}", theme.MUTED, RIGHT)
+            draw_text(painter, QRectF(0, y - 8, 27, 16), f"{value:g}", theme.MUTED, RIGHT)
         below = QRectF(plot.left(), plot.bottom() + 3, plot.width(), _LINE_PX)
         draw_text(painter, below, "0", theme.MUTED)
         draw_text(painter, below, "step", theme.MUTED, CENTRE)
@@ -97,10 +94,10 @@ class OrderParametersView(Canvas):
     ) -> None:
         """The winner by the top of its curve, and the runners-up by the foot of theirs."""
         line = QRectF(plot.right() + 6, plot.top() - 8, self.width() - plot.right() - 10, _LINE_PX)
-        painter.setFont(theme.font(13, bold=True))
+        painter.setFont(theme.font(self.small_px + 1, bold=True))
         draw_text(painter, line, analysis.actions[ranked[0]], theme.action_colour(ranked[0]))
-        painter.setFont(theme.font(11))
-        verdict = "wins" if analysis.known else "wins, but is rejected"
+        painter.setFont(theme.font(self.small_px))
+        verdict = "wins" if analysis.known else "wins, too weakly"
         draw_text(painter, line.translated(0, _LINE_PX), verdict, theme.MUTED)
         fitting = min(_NAMED, int(plot.height() // _LINE_PX))
         for row, action in enumerate(reversed(ranked[1:fitting])):

@@ -10,8 +10,9 @@ from PyQt6.QtWidgets import QWidget
 from bioview.core.frame import Frame
 from bioview.core.sight import Sight
 from bioview.recognition.analysis import Analysis, State
+from bioview.ui.icons import icon
 from bioview.ui.video.picture_canvas import PictureCanvas
-from bioview.ui.widgets import ElidedLabel, chip, column, row
+from bioview.ui.widgets import ElidedLabel, chip, column, holding, row
 from bioview.video.overlays import NO_ARROWS, NO_STROKES, flow_arrows
 
 if TYPE_CHECKING:
@@ -36,9 +37,11 @@ class PictureView(QWidget):
         self.pose = chip("Pose", "The performer's joints in the picture", True)
         self.strokes = chip("Strokes", "Form: the best action's Gabor strokes, as matched", True)
         self.flow = chip("Flow", f"Motion: how far each patch would travel in {_FLOW_S} s", True)
-        self.mirror = chip("Mirror", "Show it as a mirror would. Recognition is not affected.")
-        switches = row(self.pose, self.strokes, self.flow, None, self.mirror, spacing=3)
-        layout = column(switches, self.canvas, self.caption, margin=4, spacing=3)
+        self.mirror = chip("Mirror", "Show it as a mirror would. Recognition is not affected. (M)")
+        self.mirror.setIcon(icon("mirror"))
+        self.controls = holding(row(self.pose, self.strokes, self.flow, self.mirror, spacing=2))
+        self.caption.setContentsMargins(10, 0, 10, 3)
+        layout = column(self.canvas, self.caption, spacing=3)
         layout.setStretchFactor(self.canvas, 1)
         self.setLayout(layout)
         for switch in (self.pose, self.strokes, self.flow, self.mirror):
@@ -63,11 +66,6 @@ class PictureView(QWidget):
     def set_mirrored(self, mirrored: bool) -> None:
         self.mirror.setChecked(mirrored)
 
-    def set_hint(self, hint: str) -> None:
-        if hint != self.canvas.hint:
-            self.canvas.hint = hint
-            self.canvas.update()
-
     def _refresh(self) -> None:
         frame, canvas = self._frame, self.canvas
         if frame is None or frame.picture is None:
@@ -88,7 +86,7 @@ class PictureView(QWidget):
     def _add_overlays(self, sight: Sight | None) -> str:
         """Give the canvas each overlay that is switched on, and say what came of them."""
         if sight is None:
-            return "This picture has not been looked at."
+            return "Looking for a person…"
         if sight.box_px is None:
             return "No person found."
         overlays = {self.strokes: self._add_strokes, self.flow: self._add_flow}

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PyQt6.QtCore import QLineF, QPointF, QRectF, Qt, pyqtSignal
-from PyQt6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QTransform
+from PyQt6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QTransform, QWheelEvent
 
 from bioview.core.arrays import Floats, Picture
 from bioview.core.body import BONES
@@ -12,6 +12,9 @@ from bioview.ui.canvas import CENTRE, Canvas, draw_text, fill_rounded
 from bioview.ui.video.marks import draw_arrows, draw_strokes
 from bioview.video.overlays import NO_ARROWS, NO_STROKES
 
+_CLOSEST = 5
+_PANNING = 0.15
+"""The share of the way to the performer that a close-up moves with each picture."""
 _VEIL = QColor(0, 0, 0, 65)
 _FORM, _MOTION = (theme.PATHWAY_COLOURS[name].lighter(118) for name in ("form", "motion"))
 
@@ -24,15 +27,17 @@ class PictureCanvas(Canvas):
         self.mirrored = False
         self.veiled = False
         """Darkened, so that thin marks are legible in a bright room."""
-        self.hint = ""
+        self.zoom = 1.0
         self.sight: Sight | None = None
         self.joints_px: Floats | None = None
         self.strokes: Floats = NO_STROKES
         self.arrows: Floats = NO_ARROWS
         self._picture: Picture | None = None
         self._image = QImage()
+        self._centre_px = QPointF()
+        """Where in the picture a close-up looks."""
         self.setMinimumSize(120, 90)
-        self.setToolTip("Click a person to follow them.")
+        self.setToolTip("Scroll for a close-up of the performer. Click a person to follow them.")
 
     def set_picture(self, picture: Picture) -> None:
         if picture is not self._picture:
@@ -42,20 +47,28 @@ class PictureCanvas(Canvas):
             image = QImage(rows, width, height, 3 * width, QImage.Format.Format_BGR888)  # type: ignore[call-overload]
             # Qt scales 32-bit pixels several times faster, and this copy owns its memory.
             self._image = image.convertToFormat(QImage.Format.Format_RGB32)
+            self._aim(_PANNING)
+
+    def _aim(self, share: float) -> None:
+        if self.sight and self.sight.box_px:
+            self._centre_px += (QRectF(*self.sight.box_px).center() - self._centre_px) * share
 
     def to_view(self) -> QTransform:
         """From the picture's pixels to the widget's."""
         width, height = self._image.width(), self._image.height()
-        scale = min(self.width() / width, self.height() / height)
+        scale = self.zoom * min(self.width() / width, self.height() / height)
         transform = QTransform.fromTranslate(self.width() / 2, self.height() / 2)
         transform.scale(-scale if self.mirrored else scale, scale)
-        return transform.translate(-width / 2, -height / 2)
+        return transform.translate(
+            -_kept_inside(self._centre_px.x(), self.width() / scale, width),
+            -_kept_inside(self._centre_px.y(), self.height() / scale, height),
+        )
 
     def draw(self, painter: QPainter) -> None:
         if self._image.isNull():
             return
         to_view = self.to_view()
-        area = to_view.mapRect(QRectF(self._image.rect()))
+        area = to_view.mapRect(QRectF(self._image.rect())) & QRectF(self.rect())
         self._draw_picture(painter, to_view)
         painter.setClipRect(area)
         if self.sight:
@@ -65,9 +78,6 @@ class PictureCanvas(Canvas):
             self._draw_pose(painter, to_view, self.joints_px, weight)
         draw_strokes(painter, self.strokes, to_view, _FORM, 1.8 * weight)
         draw_arrows(painter, self.arrows, to_view, _MOTION, 1.2 * weight)
-        painter.setClipping(False)
-        if self.hint:
-            self._draw_hint(painter, area)
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
         if not event or event.button() != Qt.MouseButton.LeftButton:
@@ -76,6 +86,12 @@ class PictureCanvas(Canvas):
             point = self.to_view().inverted()[0].map(event.position())
             if QRectF(self._image.rect()).contains(point):
                 self.picked.emit(point.x(), point.y())
+
+    def wheelEvent(self, event: QWheelEvent | None) -> None:
+        if event:
+            self.zoom = min(max(self.zoom * 1.0015 ** event.angleDelta().y(), 1), _CLOSEST)
+            self._aim(1)
+            self.update()
 
     def _draw_picture(self, painter: QPainter, to_view: QTransform) -> None:
         painter.save()
@@ -118,15 +134,11 @@ class PictureCanvas(Canvas):
         for x, y in joints_px[np.isfinite(joints_px).all(1)].tolist():
             painter.drawEllipse(to_view.map(QPointF(x, y)), 2 * weight, 2 * weight)
 
-    def _draw_hint(self, painter: QPainter, area: QRectF) -> None:
-        painter.setFont(theme.font(14 if self.width() > 360 else 12, bold=True))
-        flags = CENTRE | Qt.TextFlag.TextWordWrap
-        room = QRectF(14, 0, self.width() - 28, self.height())
-        text = painter.boundingRect(room, flags, self.hint)
-        text.moveBottom(area.bottom() - 10)
-        fill_rounded(painter, text.adjusted(-8, -4, 8, 4), theme.faded(theme.BACKGROUND, 0.85), 5)
-        painter.setPen(theme.WARNING)
-        painter.drawText(text.adjusted(-1, 0, 1, 0), flags, self.hint)
+
+def _kept_inside(centre: float, seen: float, whole: float) -> float:
+    """The nearest centre from which nothing is seen beyond an edge, if the whole is not seen."""
+    half = min(seen, whole) / 2
+    return min(max(centre, half), whole - half)
 
 
 def _in_view(box_px: Box, to_view: QTransform, area: QRectF) -> QRectF:

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from bioview.recognition.model import Model
     from bioview.video.overlays import Prototype
 
-_MARGIN_PX, _HEADER_PX, _NAME_PX, _GAP_PX = 6, 22, 15, 4
+_MARGIN_PX, _HEADER_PX, _NAME_PX, _GAP_PX = 6, 18, 16, 4
+_LEGEND = "Strokes: the edges that mark it out. Arrows: where its flow is strongest."
 _MOST_ARROWS, _LONGEST_ARROW = 10, 0.15
 
 
@@ -80,7 +81,7 @@ class PrototypesView(Canvas):
     def tooltip_at(self, point: QPointF) -> str:
         for index, action in enumerate(self._actions):
             if self.tile(index).adjusted(0, 0, 0, _NAME_PX).contains(point):
-                return f"{action}\nStrokes: the edges that mark it out. Arrows: where its flow is strongest."
+                return f"{action}\n{_LEGEND}"
         return ""
 
     def _painted_tiles(self) -> QPixmap:
@@ -95,7 +96,7 @@ class PrototypesView(Canvas):
         return pixmap
 
     def _draw_header(self, painter: QPainter) -> None:
-        painter.setFont(theme.font(12))
+        painter.setFont(theme.font(self.small_px + 1))
         line = QRectF(_MARGIN_PX, 0, self.width() - 2 * _MARGIN_PX, _HEADER_PX)
         if any(len(prototype.strokes) for prototype in self._prototypes):
             draw_text(painter, line, "Learned Gabor strokes", theme.PATHWAY_COLOURS["form"])
@@ -117,7 +118,7 @@ class PrototypesView(Canvas):
             width_px,
         )
         painter.setClipping(False)
-        painter.setFont(theme.font(11))
+        painter.setFont(theme.font(self.small_px))
         name = QRectF(tile.left() - 1, tile.bottom() + 1, tile.width() + 2, _NAME_PX)
         draw_text(painter, name, self._actions[index], theme.TEXT, CENTRE)
 

@@ -1,0 +1,84 @@
+"""The header's words, from snapshots that are made by hand."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from bioview.core.body import nobody
+from bioview.core.events import Event
+from bioview.core.frame import Frame
+from bioview.core.sight import Sight
+from bioview.live.snapshot import Snapshot
+from bioview.recognition.analysis import Analysis, State
+from bioview.ui.verdict import PATIENCE_S, Narrator
+
+ACTIONS = ("two_hand_wave", "kick")
+BODY = Frame(0.0, nobody())
+PICTURE = Frame(0.0, picture=np.zeros((4, 4, 3), np.uint8), sight=Sight((0, 0, 2, 2)))
+PAUSED = SimpleNamespace(playing=False, rewound=False)
+
+
+def model(*pathways):
+    return SimpleNamespace(pathways=pathways, skeleton="skeleton" in pathways)
+
+
+def at(time_s, state, **more):
+    values = np.array([0.9, 0.1])
+    analysis = Analysis(time_s, state, ACTIONS, 0, values, values, {}, {}, None)
+    return replace(Snapshot(model=model("skeleton"), frame=BODY, analysis=analysis), **more)
+
+
+def headlines(*snapshots):
+    narrator = Narrator()
+    return [narrator.verdict_of(snapshot).headline for snapshot in snapshots]
+
+
+def test_the_start_of_an_action_is_not_called_unknown():
+    event = Event(ACTIONS[0], 0.1, 0.9, 0.9, 0.9, ongoing=True)
+    assert headlines(
+        at(0, State.REST),
+        at(0.1, State.UNKNOWN),
+        at(0.8, State.ACTION),
+        at(0.9, State.ACTION, current=event),
+    ) == ["At rest", "Watching", "Watching", "two hand wave"]
+
+
+def test_an_unknown_movement_is_named_and_stays_so_until_rest():
+    states = (State.UNKNOWN, State.UNKNOWN, State.ACTION, State.REST, State.UNKNOWN)
+    assert headlines(*(at(PATIENCE_S * step, state) for step, state in enumerate(states))) == [
+        "Watching",
+        "Unknown movement",
+        "Unknown movement",
+        "At rest",
+        "Watching",
+    ]
+
+
+def test_a_paused_moment_is_named_as_it_is():
+    moments = (at(0, state, playback=PAUSED) for state in (State.UNKNOWN, State.ACTION))
+    assert headlines(*moments) == ["Unknown movement", "two hand wave?"]
+
+
+def test_only_the_wait_for_the_first_decision_is_put_down_to_compiling():
+    waiting = at(0, State.REST, analysis=None)
+    assert "compiles" in Narrator().verdict_of(waiting).detail
+    assert headlines(waiting, at(0, State.REST), waiting) == ["Getting ready", "At rest", "Waiting"]
+
+
+@pytest.mark.parametrize(
+    ("pathways", "frame", "muted", "headline"),
+    [
+        (("form", "motion"), BODY, (), "Wrong model"),
+        (("skeleton", "form"), BODY, ("skeleton",), "Muted"),
+        (("skeleton",), PICTURE, (), "No skeleton"),
+        (("skeleton", "form"), PICTURE, (), "Nobody there"),
+        (("skeleton", "form"), BODY, (), "Nobody there"),
+    ],
+)
+def test_a_model_that_cannot_read_the_source_is_not_taken_for_an_empty_room(
+    pathways, frame, muted, headline
+):
+    snapshot = at(0, State.NOBODY, model=model(*pathways), frame=frame, muted=frozenset(muted))
+    assert headlines(snapshot) == [headline]
