@@ -15,6 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+PIP_OPTIONS = ("--quiet", "--disable-pip-version-check")
 OLDEST = (3, 11)
 
 
@@ -36,7 +37,8 @@ def install(target):
         ".venv could not be made. On Debian or Ubuntu, run 'sudo apt-get install python3-venv'.",
     )
     step(
-        [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", target],
+        # An older wheel is better than the newest source, which would need a compiler.
+        [PYTHON, "-m", "pip", "install", *PIP_OPTIONS, "--prefer-binary", "-e", target],
         "The installation failed. Check the connection, or delete .venv, and run this again.",
     )
     stamp.touch()

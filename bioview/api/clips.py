@@ -11,7 +11,7 @@ from bioview.api.inputs import (
     muted_in,
     open_model,
     recording_for,
-    warn,
+    warn_notes,
 )
 from bioview.core.errors import BioviewError
 from bioview.core.parts import PARTS
@@ -132,7 +132,7 @@ def _analysed(model: Model, clip: Recording, muted: tuple[str, ...]) -> Analysis
             f"{clip.name} shows nobody whom this model can follow. "
             "Give a clip with one person in view; 'bioview info' says what a file holds."
         )
-    warn(clip.notes)
+    warn_notes(clip)
     return analysis
 
 

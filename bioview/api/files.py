@@ -15,6 +15,7 @@ from bioview.api.inputs import (
     open_model,
     open_recording,
     warn,
+    warn_notes,
     with_skeleton,
 )
 from bioview.core.body import JOINT_COUNT, JOINT_NAMES
@@ -36,7 +37,7 @@ def info(
 ) -> dict[str, Any]:
     """What a recording, a model or a data set holds, ready for JSON. `kind` says which it is."""
     if isinstance(file, Recording):
-        return _recording_info(file)
+        return _recording_info(open_recording(file))
     if isinstance(file, Model) or _names_model(file):
         return _model_info(open_model(file))
     if file != "demo" and (Path(file).is_dir() or Path(file).name == "labels.csv"):
@@ -67,7 +68,7 @@ def convert(
         from bioview.formats.recording_file_writer import write_bvrec
 
         write_bvrec(recording, path, video=video, progress=progress)
-    warn(recording.notes)
+    warn_notes(recording)
     if recording.pictures and not (video or is_table):
         warn([f"{path} holds the skeleton and no pictures. Add --video to store them too."])
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from bioview.api.arrays import checked
 from bioview.core.errors import BioviewError
 from bioview.core.evidence import PATHWAYS
 from bioview.core.files import bundled
@@ -18,6 +19,7 @@ from bioview.formats.datasets import read_data_set
 from bioview.formats.model_file import load_model
 from bioview.formats.options import ReadOptions
 from bioview.formats.reading import read_recording
+from bioview.formats.subjects import plain_subject
 from bioview.recognition.model import Model
 from bioview.recognition.training import PRESETS, usable
 from bioview.sources.cameras import shown
@@ -29,6 +31,7 @@ AS_FOUND = ReadOptions()
 
 ModelLike = Model | str | Path
 RecordingLike = Recording | str | Path
+DataLike = DataSet | str | Path
 Names = str | Iterable[object]
 """Several names or numbers, or one text with commas between them."""
 
@@ -37,14 +40,19 @@ def open_model(model: ModelLike) -> Model:
     """A model from its file, or "starter" or "demo"."""
     if isinstance(model, Model):
         return model
-    is_bundled = model in BUNDLED_MODELS
-    return load_model(bundled(f"resources/{model}.bvmodel") if is_bundled else Path(model))
+    if model not in BUNDLED_MODELS:
+        return load_model(Path(model))
+    starter = load_model(bundled("resources/starter.bvmodel"))
+    if model == "starter":
+        return starter
+    # The demo's file holds only what it adds to the starter.
+    return replace(starter, video=load_model(bundled("resources/demo.bvmodel")).video)
 
 
 def open_recording(source: RecordingLike, options: ReadOptions = AS_FOUND) -> Recording:
     """Any readable file, or "demo". Pictures are not looked at yet."""
     if isinstance(source, Recording):
-        return source
+        return checked(source)
     if isinstance(source, str) and is_device(source):
         raise BioviewError(
             f"{shown(source)} is a live source, and this needs a file. "
@@ -88,13 +96,20 @@ def with_skeleton(recording: Recording, progress: Progress = silent) -> Recordin
 
 
 def open_data_set(
-    path: str | Path,
+    data: DataLike,
     options: ReadOptions = AS_FOUND,
     subjects: Names | None = None,
     progress: Progress = silent,
 ) -> DataSet:
     """A labels file or a folder. Pictures are not looked at yet."""
-    return read_data_set(Path(path), options, listed(subjects), progress)
+    names = listed(subjects)
+    if not isinstance(data, DataSet):
+        return read_data_set(Path(data), options, names, progress)
+    takes = data.takes
+    if names is not None:
+        wanted = set(map(plain_subject, names))
+        takes = tuple(take for take in takes if plain_subject(str(take.subject)) in wanted)
+    return replace(data, takes=tuple(replace(t, recording=checked(t.recording)) for t in takes))
 
 
 def perceived(
@@ -123,7 +138,7 @@ def perceived(
 
 
 def training_data(
-    path: str | Path,
+    data: DataLike,
     options: ReadOptions = AS_FOUND,
     subjects: Names | None = None,
     preset: str = "default",
@@ -136,13 +151,14 @@ def training_data(
     check_choice("preset", preset, tuple(PRESETS))
     for name in pathways or ():
         check_choice("pathway", name, PATHWAYS)
-    data_set = open_data_set(path, options, subjects, progress)
+    data_set = open_data_set(data, options, subjects, progress)
     data_set = perceived(data_set, preset, pathways, progress, box=box)
     takes, messages = usable(data_set.takes)
     skipped = (*data_set.skipped, *messages)
     if not takes:
         first = f" {skipped[0]}" if skipped else " Give a folder of labelled recordings."
-        raise BioviewError(f"{path} holds nothing to learn from.{first}")
+        name = "The data set" if isinstance(data, DataSet) else str(data)
+        raise BioviewError(f"{name} holds nothing to learn from.{first}")
     return replace(data_set, takes=tuple(takes), skipped=skipped)
 
 
@@ -171,6 +187,10 @@ def warn(messages: Iterable[str]) -> None:
     """Pass on what the user should hear. Unless logging is set up, it goes to standard error."""
     for message in messages:
         logging.getLogger("bioview").warning("%s", message)
+
+
+def warn_notes(recording: Recording) -> None:
+    warn(f"{recording.name}: {note}" for note in recording.notes)
 
 
 def warn_skipped(messages: Iterable[str]) -> None:

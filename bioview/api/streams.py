@@ -1,7 +1,7 @@
 """Spotting actions in files and live sources, and recording them."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from bioview.api.inputs import (
     open_recording,
     recording_for,
     warn,
+    warn_notes,
 )
 from bioview.core.errors import BioviewError
 from bioview.core.events import Event
@@ -60,6 +61,8 @@ def detect(
     """
     model = open_model(model)
     levels, silenced = sensitivities(model, sensitivity), muted_in(model, muted)
+    if isinstance(outputs, OutputSettings):
+        check_outputs(outputs, [source])
     ended: list[Event] = []
 
     def announce(event: Event) -> None:
@@ -85,7 +88,7 @@ def detect(
         )
         return ended
     recording = recording_for(model, _start_of(source, options, duration_s), options, progress)
-    warn(recording.notes)
+    warn_notes(recording)
     name = recording.name if isinstance(source, Recording) else str(source)
     with Outputs(outputs) if isinstance(outputs, OutputSettings) else nullcontext(outputs) as sink:
         decisions = spot(model, recording, silenced, levels)
@@ -117,8 +120,7 @@ def record(
             "'bioview convert' then makes a joint table of it."
         )
     check_output(path, force)
-    if not _is_live(source) and _same_file(source, path):
-        raise BioviewError(f"{path} is the source itself. Record to another name.")
+    _check_apart(source, path)
     headless.run(
         _paced(source, options, duration_s),
         None if model is None else open_model(model),
@@ -142,6 +144,14 @@ def sensitivities(model: Model, asked: Sensitivity) -> dict[str, float]:
         if not 0 <= level <= 1:
             raise BioviewError(f"The sensitivity is {level}. Give a level from 0 to 1.")
     return levels
+
+
+def check_outputs(settings: OutputSettings, sources: Iterable[RecordingLike]) -> None:
+    if (settings.memberships or settings.joints) and not settings.osc:
+        raise BioviewError("Memberships and joints are sent over OSC. Add --osc HOST:PORT.")
+    if settings.csv:
+        for source in sources:
+            _check_apart(source, Path(settings.csv))
 
 
 def _sent(
@@ -173,9 +183,12 @@ def _is_live(source: RecordingLike) -> bool:
     return isinstance(source, str) and is_device(source)
 
 
-def _same_file(source: RecordingLike, path: Path) -> bool:
+def _check_apart(source: RecordingLike, output: Path) -> None:
+    if _is_live(source):
+        return
     file = source.path if isinstance(source, Recording) else Path(source)
-    return file is not None and file.exists() and path.exists() and file.samefile(path)
+    if file and file.exists() and output.exists() and file.samefile(output):
+        raise BioviewError(f"{output} is the source itself. Write to another name.")
 
 
 def _start_of(source: RecordingLike, options: ReadOptions, duration_s: float | None) -> Recording:
@@ -189,7 +202,7 @@ def _paced(source: RecordingLike, options: ReadOptions, duration_s: float | None
     if _is_live(source):
         return open_source(str(source), options)
     recording = _start_of(source, options, duration_s)
-    warn(recording.notes)
+    warn_notes(recording)
     return Replay(recording)
 
 

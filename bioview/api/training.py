@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from bioview.api.inputs import AS_FOUND, Names, listed, training_data, warn, warn_skipped
+from bioview.api.inputs import AS_FOUND, DataLike, Names, listed, training_data, warn, warn_skipped
 from bioview.core.files import check_output
 from bioview.core.progress import Progress, silent
 from bioview.core.takes import DataSet
@@ -16,7 +16,7 @@ _MOST_NOTES = 5
 
 
 def train(
-    data: str | Path,
+    data: DataLike,
     output: str | Path | None = None,
     *,
     subjects: Names | None = None,
@@ -28,7 +28,7 @@ def train(
     force: bool = False,
     progress: Progress = silent,
 ) -> Model:
-    """Learn the actions in a labels file or a folder, and save the model if `output` is given.
+    """Learn the actions in a labels file, a folder or a `DataSet`. With `output`, save the model.
 
     Each file that cannot be used is named in a warning, and skipped.
     """
@@ -53,8 +53,15 @@ def train(
 
 def _notes(data_set: DataSet) -> list[str]:
     """What was assumed or mended in reading, without a line for each of a thousand files."""
-    notes = list(dict.fromkeys(note for take in data_set.takes for note in take.recording.notes))
-    if len(notes) <= _MOST_NOTES + 1:
-        return notes
-    more = f"There are {len(notes) - _MOST_NOTES} more notes; 'bioview info FILE' shows a file's."
-    return [*notes[:_MOST_NOTES], more]
+    files: dict[str, list[str]] = {}
+    for take in data_set.takes:
+        for note in take.recording.notes:
+            files.setdefault(note, []).append(take.recording.name)
+    lines = [
+        f"{first}{f' and {len(others)} more' if others else ''}: {note}"
+        for note, (first, *others) in files.items()
+    ]
+    if len(lines) <= _MOST_NOTES + 1:
+        return lines
+    more = f"There are {len(lines) - _MOST_NOTES} more notes; 'bioview info FILE' shows a file's."
+    return [*lines[:_MOST_NOTES], more]

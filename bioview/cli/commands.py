@@ -5,7 +5,6 @@ The API is imported inside each function, so that a command loads only what it u
 
 import glob
 import os
-import sys
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -23,26 +22,18 @@ if TYPE_CHECKING:
 
 
 def _open(request: Namespace, terminal: Terminal) -> None:
-    from bioview.api.setup import check_window
+    from bioview.ui.launch import show
 
-    if request.screenshot:
-        check_output(request.screenshot, request.force)
-        if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
-            os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    check_window()
-    from bioview.ui import app
-
-    terminal.failed = (
-        app.run(
-            request.source,
-            request.model,
-            screenshot=request.screenshot,
-            at_s=request.at,
-            options=read_options(request),
-            presenter=request.presenter,
-        )
-        != 0
+    status = show(
+        request.source,
+        request.model,
+        screenshot=request.screenshot,
+        at_s=request.at,
+        presenter=request.presenter,
+        options=read_options(request),
+        force=request.force,
     )
+    terminal.failed = status != 0
 
 
 def _workbench(request: Namespace, terminal: Terminal) -> None:
@@ -80,7 +71,7 @@ def _classify(request: Namespace, terminal: Terminal) -> None:
 
 def _detect(request: Namespace, terminal: Terminal) -> None:
     from bioview.api.inputs import muted_in, open_model
-    from bioview.api.streams import ONE_AT_A_TIME, detect, sensitivities
+    from bioview.api.streams import ONE_AT_A_TIME, check_outputs, detect, sensitivities
     from bioview.live.event_rows import event_row
     from bioview.live.outputs import Outputs, OutputSettings
     from bioview.sources.cameras import shown
@@ -99,6 +90,7 @@ def _detect(request: Namespace, terminal: Terminal) -> None:
         joints=request.send_joints,
         force=request.force,
     )
+    check_outputs(settings, request.files)
 
     def one(source: str) -> None:
         def show(event: "Event") -> None:
@@ -169,7 +161,6 @@ def _record(request: Namespace, terminal: Terminal) -> None:
         options=read_options(request),
         force=request.force,
     )
-    terminal.say(f"Saved {request.output}.")
 
 
 def _info(request: Namespace, terminal: Terminal) -> None:

@@ -1,5 +1,6 @@
 """The `bioview` command: run one job, and turn each way of failing into one message."""
 
+import gc
 import io
 import os
 import signal
@@ -25,6 +26,7 @@ def main() -> int:
     except KeyboardInterrupt:
         status = INTERRUPTED
     _abandon_unwritten_results()
+    gc.freeze()  # Collecting all that numba imported would add a tenth to a short command.
     return status
 
 
@@ -36,6 +38,10 @@ def run(arguments: Sequence[str]) -> int:
 
     with Terminal() as terminal:
         try:
+            if terminal.is_watched:
+                from bioview.cli.compiling import announce_compiling
+
+                announce_compiling()
             commands.BY_NAME[request.command](request, terminal)
         except BrokenPipeError:
             return PIPE_CLOSED

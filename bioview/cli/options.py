@@ -120,4 +120,7 @@ def whole_number(text: str) -> int:
 def sensitivity(text: str) -> tuple[str, float]:
     """The action, or "" for all of them, and the level."""
     action, _, level = text.rpartition("=")
-    return action, float(level)
+    try:
+        return action, float(level)
+    except ValueError:
+        raise ArgumentTypeError(f"give a level from 0 to 1, not '{level}'") from None

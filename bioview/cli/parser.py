@@ -35,7 +35,9 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     if command := commands.get(arguments[0]):
         # Only a command's own parser lets options stand between its files.
         return command.parse_intermixed_args(arguments[1:])
-    return parser.parse_args(arguments)
+    if not arguments[0].startswith("-") and Path(arguments[0]).suffix:
+        parser.error(f"Start with a command, as in: bioview open {arguments[0]}")
+    return parser.parse_args(["--help"] if arguments[0] == "help" else arguments)
 
 
 def build() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
@@ -118,7 +120,7 @@ def _evaluate(command: argparse.ArgumentParser) -> None:
     add("--test-subjects", metavar="2,4", help="default: a public set's own, or each in turn")
     add("--leave-one-out", action="store_true", help="test each subject in turn, in any data set")
     add("--report", metavar="HTML", type=Path, help="also write a self-contained report")
-    add("--seed", type=options.whole_number, default=0, help="for folds and intervals (default: 0)")
+    add("--seed", type=options.whole_number, default=0, help="for drawing folds (default: 0)")
     options.add_json(command)
     options.add_force(command)
     options.add_training(command)

@@ -17,9 +17,10 @@ class Terminal(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
         self.failed = False
+        self.is_watched = bool(sys.stderr and sys.stderr.isatty())
         self._bar: Any = None
-        self._stage = ""
-        self._quiet_since_s = monotonic()
+        self._stage = self._line = ""
+        self._quiet_since_s: float | None = None
 
     def __enter__(self) -> Self:
         self._logger = logging.getLogger("bioview")
@@ -56,13 +57,16 @@ class Terminal(logging.Handler):
 
     def progress(self, stage: str, done: int, total: int) -> None:
         """A bar in a terminal, and a line every few seconds in a log. Quick work shows neither."""
+        if self._quiet_since_s is None:
+            self._quiet_since_s = monotonic()
         waited_s = monotonic() - self._quiet_since_s
-        if sys.stderr and sys.stderr.isatty():
+        line = f"{stage}: {100 * done // max(total, 1)} %"
+        if self.is_watched:
             if self._bar is not None or waited_s > _BAR_DELAY_S:
                 self._draw(stage, done, total)
-        elif waited_s > _LINE_INTERVAL_S:
-            self.say(f"{stage}: {100 * done // max(total, 1)} %")
-            self._quiet_since_s = monotonic()
+        elif waited_s > _LINE_INTERVAL_S and line != self._line:
+            self.say(line)
+            self._line, self._quiet_since_s = line, monotonic()
 
     def _draw(self, stage: str, done: int, total: int) -> None:
         from tqdm import tqdm

@@ -1,4 +1,5 @@
 import json
+import math
 import shlex
 import shutil
 from dataclasses import dataclass
@@ -77,7 +78,9 @@ def model(trained, here):
 
 
 @pytest.fixture
-def cli(here, capsys):
+def cli(here, capsys, monkeypatch):
+    monkeypatch.setattr("bioview.cli.terminal._LINE_INTERVAL_S", math.inf)
+
     def call(line):
         try:
             status = run(shlex.split(line))

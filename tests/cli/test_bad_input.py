@@ -62,7 +62,9 @@ def test_some_lost_frames_do_not_change_the_answer(cli, value):
 def test_a_truncated_table_is_read_up_to_the_cut(cli, here):
     whole = (here / "wave.csv").read_bytes()
     (here / "cut.csv").write_bytes(whole[: len(whole) * 9 // 10])
-    assert cli("classify m.bvmodel cut.csv --json").rows[0]["action"] == "wave"
+    outcome = cli("classify m.bvmodel kick.csv cut.csv --json")
+    assert outcome.rows[1]["action"] == "wave"
+    assert outcome.err.startswith("cut.csv: ")
 
 
 @pytest.mark.parametrize("frames", [1, 2, 60])
@@ -141,6 +143,10 @@ def test_force_replaces_an_output(cli):
         ("detect m.bvmodel wave.csv --duration -1", ["seconds"]),
         ("detect m.bvmodel wave.csv --osc 127.0.0.1:port", ["127.0.0.1:port"]),
         ("detect m.bvmodel wave.csv kick.csv --real-time", ["one source"]),
+        ("detect m.bvmodel wave.csv --sensitivity high", ["0 to 1"]),
+        ("detect m.bvmodel wave.csv --memberships", ["--osc"]),
+        ("detect m.bvmodel wave.csv kick.csv --csv kick.csv --force", ["source itself"]),
+        ("wave.csv", ["bioview open wave.csv"]),
         ("convert wave.csv wave.bvh", ["wave.bvh", ".bvrec"]),
         ("convert wave.csv out.csv --video", ["out.csv"]),
         ("record wave.csv -o out.csv", ["out.csv", ".bvrec"]),

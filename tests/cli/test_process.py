@@ -59,7 +59,7 @@ def test_stopping_a_recording_keeps_it(here, qtbot):
     process = start("-m", "bioview", "record", "stream.bvrec", "-o", "live.bvrec")
     qtbot.waitUntil((here / "live.bvrec").exists, timeout=120_000)
     process.terminate()
-    assert "Saved live.bvrec" in process.communicate()[1]
+    assert " s to live.bvrec" in process.communicate()[1]
     assert process.returncode == 0
     assert 0 < bioview.info("live.bvrec")["frames"] < bioview.info("stream.bvrec")["frames"]
 

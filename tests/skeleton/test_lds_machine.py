@@ -1,39 +1,16 @@
 import numpy as np
 import pytest
-from sklearn.base import clone
-from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
-from bioview.core.body import Joint
 from bioview.core.errors import BioviewError
 from bioview.core.parts import PART_INDEX, PARTS
-from bioview.skeleton.estimators import GlobalLdsNeighbour, GlobalLdsSvm, LdsHierarchySvm
 from bioview.skeleton.lds_cells import Hierarchy
 from bioview.skeleton.lds_machine import MAX_MOVEMENTS, fit_lds_machine
 from bioview.skeleton.martin import hybrid_kernel, typical
+from tests.skeleton.circling import LABELS, MOVERS, POSE, TRAINING, UNSEEN, movements
 
-POSE = np.random.default_rng(0).normal(0, 0.4, (20, 3))
-MOVERS = (Joint.HandRight, Joint.HandLeft, Joint.FootRight)
 SMALL = Hierarchy(scales=2, frames=32)
-
-
-def movements(labels, seed):
-    """A still body but for one joint, which circles. Background moves none."""
-    rng = np.random.default_rng(seed)
-    made = []
-    for label in labels:
-        phase = np.linspace(0, rng.uniform(8, 11), rng.integers(20, 40))
-        joints_m = POSE + rng.normal(0, 0.002, (len(phase), 20, 3))
-        if label >= 0:
-            joints_m[:, MOVERS[label], :2] += 0.4 * np.c_[np.sin(phase), 1 - np.cos(phase)]
-        made.append(joints_m)
-    return made
-
-
-LABELS = np.arange(12) % 3
-TRAINING, UNSEEN = movements(LABELS, 1), movements([0, 1, 2], 2)
 
 
 @pytest.fixture(scope="module")
@@ -109,36 +86,3 @@ def test_refuses_too_many_movements_and_no_cells():
         fit_lds_machine([POSE[None]] * many, np.zeros(many, int), 1)
     with pytest.raises(BioviewError, match="switched off"):
         fit_lds_machine(TRAINING, LABELS, 3, ~Hierarchy().all_cells())
-
-
-@pytest.mark.parametrize(
-    "estimator",
-    [GlobalLdsNeighbour("shape"), GlobalLdsSvm("tangent"), LdsHierarchySvm("position", scales=1)],
-)
-def test_estimators_clone_fit_and_predict_names(estimator):
-    names = np.array(["wave", "point", "kick"])
-    fitted = clone(estimator).fit(TRAINING[:6], names[LABELS[:6]])
-    assert fitted.predict(UNSEEN).tolist() == names.tolist()
-    with pytest.raises(NotFittedError):
-        clone(fitted).predict(UNSEEN)
-
-
-def test_grid_search_by_subject_with_two_classes():
-    labels = np.arange(8) % 2
-    search = GridSearchCV(
-        GlobalLdsSvm("position"), {"C": [1, 100]}, scoring="roc_auc", cv=GroupKFold(2)
-    )
-    assert search.fit(movements(labels, 5), labels, groups=np.arange(8) // 4).best_score_ == 1
-
-
-@pytest.mark.parametrize(
-    ("features", "movement", "cause"),
-    [
-        ("colour", POSE[None], "features must be"),
-        ("all", POSE, "not frames x 20 x 3"),
-        ("all", POSE[None] * np.nan, "lost joints"),
-    ],
-)
-def test_estimators_name_what_is_wrong(features, movement, cause):
-    with pytest.raises(ValueError, match=cause):
-        GlobalLdsSvm(features).fit([movement], [0])
