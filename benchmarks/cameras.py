@@ -1,9 +1,12 @@
-"""A network camera's lag and closing time, beside a plain cv2.VideoCapture.
+"""A network camera's lag beside a plain cv2.VideoCapture's, and closing the window in a fault.
 
 The camera is an MJPEG server on the loopback address, at 30 frames a second.
 """
 
 import os
+import subprocess
+import sys
+import tempfile
 import threading
 import time
 from contextlib import closing
@@ -14,7 +17,8 @@ import numpy as np
 from bioview.sources.webcam import Webcam
 from tests.sources.mjpeg_server import MjpegServer, number_in
 
-SECONDS = 6
+SECONDS = 4
+FAULTS = ("busy", "denied", "slow", "stalled", "frozen", "unplugged")
 
 
 class Plain:
@@ -83,6 +87,25 @@ def closing_ms(kind):
         return 1000 * (time.perf_counter() - started_s)
 
 
+def exit_ms(fault):
+    """From closing `bioview open URL`, two seconds into a fault, until its process has ended."""
+    with MjpegServer() as server, tempfile.TemporaryDirectory() as home:
+        server.fault = fault if fault in ("busy", "denied", "slow") else None
+        command = [sys.executable, "-m", "bioview", "open", server.url]
+        settings = {"QT_QPA_PLATFORM": "offscreen", **os.environ, "BIOVIEW_HOME": home}
+        with subprocess.Popen(command, env=settings, stderr=subprocess.DEVNULL) as window:
+            while not server.connections and window.poll() is None:
+                time.sleep(0.05)
+            time.sleep(0 if server.fault else 1.5)
+            server.fault = fault
+            time.sleep(2)
+            started_s = time.perf_counter()
+            window.terminate()  # bioview takes this as a click on the window's close button.
+            if window.wait():
+                raise subprocess.CalledProcessError(window.returncode, command)
+            return 1000 * (time.perf_counter() - started_s)
+
+
 def main():
     os.environ["no_proxy"] = "127.0.0.1"
     print("| ms | lag, 640x480 | lag, 1920x1080 | lag, reader at 15 Hz | closing when stalled |")
@@ -91,6 +114,8 @@ def main():
         cases = (((640, 480), 0), ((1920, 1080), 0), ((640, 480), 1 / 15))
         figures = [*(lag_ms(kind, *case) for case in cases), closing_ms(kind)]
         print(f"| {kind.label} | " + " | ".join(f"{ms:.0f}" for ms in figures) + " |", flush=True)
+    print(f"\n| ms | {' | '.join(FAULTS)} |\n" + "| --- " * (len(FAULTS) + 1) + "|")
+    print("| closing the window | " + " | ".join(f"{exit_ms(f):.0f}" for f in FAULTS) + " |")
 
 
 if __name__ == "__main__":

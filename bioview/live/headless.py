@@ -56,6 +56,11 @@ def run(
             watch.follow(session, math.inf if duration_s is None else duration_s)
         rates = session.snapshot().rates
     watch.conclude(session.snapshot().notice)
+    if on_status and rates.skipped_windows:
+        on_status(
+            f"Recognition fell behind and skipped {rates.skipped_windows} windows, "
+            "so it may have missed events."
+        )
     return rates
 
 

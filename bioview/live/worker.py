@@ -1,10 +1,11 @@
-"""The thread that decides. When it falls behind, it skips to the newest window and counts."""
+"""The thread that decides. It makes up for a hiccup, and skips to the newest window when slow."""
 
-import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from queue import Empty, SimpleQueue
+from time import perf_counter
 from typing import NamedTuple
 
 from bioview.core.events import Event
@@ -20,6 +21,9 @@ from bioview.recognition.events import EventDetector
 
 _SIGHT_WAIT_S = 0.06
 _QUIET_S = 0.25
+CATCH_UP_S = 0.2
+"""Windows that waited are decided in turn if that takes no longer, so that no event is lost."""
+_MOST_WAITING = 30
 
 OnDecision = Callable[[Analysis | None, Sequence[Event]], None]
 
@@ -60,7 +64,8 @@ class Worker:
         self._orders: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._takes_orders = True
         self._detector: EventDetector | None = None
-        self._due: _Due | None = None
+        self._due: deque[_Due] = deque(maxlen=_MOST_WAITING)
+        self._costs_s = deque([0.0], maxlen=3)
         self._look_wanted = False
         self._stopped = False
         self._busy_since_s: float | None = None
@@ -70,7 +75,7 @@ class Worker:
     def busy_s(self) -> float:
         """How long the work in hand has taken so far."""
         since_s = self._busy_since_s
-        return 0.0 if since_s is None else time.perf_counter() - since_s
+        return 0.0 if since_s is None else perf_counter() - since_s
 
     @property
     def open_event(self) -> Event | None:
@@ -118,7 +123,7 @@ class Worker:
                 order = self._orders.get(timeout=_QUIET_S)
             except Empty:
                 order = self._on_quiet
-            self._busy_since_s = time.perf_counter()
+            self._busy_since_s = perf_counter()
             self._attempt(order)
             if self._orders.empty() and not self._stopped:
                 self._attempt(self._decide)
@@ -135,7 +140,8 @@ class Worker:
             self.findings = replace(self.findings, analysis=None, current=None, problem=problem)
 
     def _begin(self, ring: Ring) -> None:
-        self._due, self._look_wanted = None, False
+        self._due.clear()
+        self._look_wanted = False
         try:
             self._finish()
         finally:
@@ -152,24 +158,33 @@ class Worker:
             self.findings = Findings(self.findings.ring, choices, journal)
 
     def _note_due(self, due: _Due) -> None:
-        self.skipped += self._due is not None
-        self._due = due
+        self.skipped += len(self._due) == _MOST_WAITING
+        self._due.append(due)
 
     def _decide(self) -> None:
-        due, self._due = self._due, None
+        while self._due:
+            while len(self._due) > 1 and len(self._due) * min(self._costs_s) >= CATCH_UP_S:
+                self._due.popleft()
+                self.skipped += 1
+            self._decide_on(self._due.popleft())
+
+    def _decide_on(self, due: _Due) -> None:
         findings = self.findings
-        if due is None or (model := findings.choices.model) is None:
+        if (model := findings.choices.model) is None:
             return
         if model.video:
-            findings.ring.await_sight(due.time_s, _SIGHT_WAIT_S)
-        if (analysis := self._analysis_at(due.time_s)) is None:
+            findings.ring.await_sight(due.time_s, due.arrived_s + _SIGHT_WAIT_S - perf_counter())
+        begun_s = perf_counter()
+        analysis = self._analysis_at(due.time_s)
+        self._costs_s.append(perf_counter() - begun_s)
+        if analysis is None:
             return
         self._detector = detector = self._detector or EventDetector(model)
         detector.sensitivity.update(findings.choices.sensitivity)
         events = detector.update(analysis)
         findings.journal.add(analysis, events)
         self._on_decision(analysis, events)
-        self.delay_s = time.perf_counter() - due.arrived_s
+        self.delay_s = perf_counter() - due.arrived_s
         self.rate.tick()
         self.findings = replace(findings, analysis=analysis, current=detector.current, problem="")
 

@@ -93,9 +93,13 @@ def slow_worker(monkeypatch):
     may_end.set()
 
 
-def test_a_slow_worker_skips_to_the_newest_window_and_counts(
-    session, device, stream, slow_worker, monkeypatch
+@pytest.mark.parametrize(
+    ("catch_up_s", "decided"), [(0, [0, 1, 11]), (99, range(12))], ids=["slow", "a hiccup"]
+)
+def test_a_worker_that_was_held_up_catches_up_or_skips_and_counts(
+    session, device, stream, slow_worker, monkeypatch, catch_up_s, decided
 ):
+    monkeypatch.setattr(worker, "CATCH_UP_S", catch_up_s)
     frames = [replace(frame, time_s=i / 10) for i, frame in enumerate(islice(stream.frames(), 12))]
     feed(session, device, frames[:1])
     begun, may_end = slow_worker()
@@ -108,8 +112,8 @@ def test_a_slow_worker_skips_to_the_newest_window_and_counts(
     assert behind.analysis.time_s == 0 and "falling behind" in behind.problem
     may_end.set()
     caught_up = shown(session, lambda now: is_at(now.analysis, 1.1))
-    assert caught_up.rates.skipped_windows == 9
-    assert caught_up.history.time_s.tolist() == [0.0, 0.1, 1.1]
+    assert caught_up.rates.skipped_windows == 12 - len(decided)
+    assert caught_up.history.time_s.tolist() == [tick / 10 for tick in decided]
 
 
 @pytest.mark.parametrize(
