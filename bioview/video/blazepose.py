@@ -9,6 +9,7 @@ import numpy as np
 
 from bioview.core.arrays import Floats, Picture
 from bioview.core.sight import Box
+from bioview.video.network import Network
 from bioview.video.pictures import resized
 from bioview.video.pose_files import DETECTOR, LANDMARKER
 
@@ -82,8 +83,8 @@ class BlazePose:
     """Not for use by two threads at once."""
 
     def __init__(self, folder: Path) -> None:
-        self._detector = _Network(folder / DETECTOR)
-        self._landmarker = _Network(folder / LANDMARKER)
+        self._detector = Network(folder / DETECTOR)
+        self._landmarker = Network(folder / LANDMARKER)
 
     def detect(self, picture: Picture, within: Region) -> list[tuple[Region, float]]:
         """The people in a square, each with a probability."""
@@ -112,21 +113,6 @@ class BlazePose:
         rows = np.column_stack([points_px, turned_m, world_m[:, 2], _sigmoid(values[:, 3])])
         following = Region.around(*points_px[LANDMARK_COUNT : LANDMARK_COUNT + 2])
         return Pose(rows[:LANDMARK_COUNT].astype(np.float32), presence.item(), following)
-
-
-class _Network:
-    def __init__(self, path: Path) -> None:
-        from ai_edge_litert.interpreter import Interpreter
-
-        self._interpreter = Interpreter(model_content=path.read_bytes(), num_threads=1)
-        self._interpreter.allocate_tensors()
-        self._input = self._interpreter.get_input_details()[0]["index"]
-        self._outputs = {o["name"]: o["index"] for o in self._interpreter.get_output_details()}
-
-    def run(self, inputs: Floats, *names: str) -> list[Floats]:
-        self._interpreter.set_tensor(self._input, inputs[None])
-        self._interpreter.invoke()
-        return [self._interpreter.get_tensor(self._outputs[name])[0] for name in names]
 
 
 def _sigmoid(logits: Floats) -> Floats:

@@ -67,7 +67,8 @@ class Tracker:
             self._held_s += lost_s if self._region else 0
             self._searched = None
             self._region, self._seen_s = pose.region, time_s
-            self._others = [other for other in self._others if not _same(other, pose.region)]
+            # The detector can find the performer again, at any size, in spite of `_without`.
+            self._others = [o for o in self._others if _reach(pose.region, o.x_px, o.y_px) > 0.15]
         others_px = tuple(other.box_px for other in self._others)
         return Found(pose.landmarks if pose else None, others_px, self._person)
 
@@ -93,9 +94,9 @@ class Tracker:
 
     def _search(self, picture: Picture, people: dict[Region, float], first: bool) -> Pose | None:
         if last := self._region:
-            near = [*(region for region in people if _same(region, last, 0.5)), last]
+            near = [*(region for region in people if _same(region, last)), last]
             poses = filter(None, (self._confirm(picture, region) for region in near))
-            return next((pose for pose in poses if _same(pose.region, last, 0.5)), None)
+            return next((pose for pose in poses if _same(pose.region, last)), None)
         moving = self._moving(picture)
         doubtful = [*islice(people, 2), *([moving] if moving else [])]
         closer = self._look_closer(picture, first) if first or moving else ()
@@ -174,9 +175,9 @@ def _reach(region: Region, x_px: float, y_px: float) -> float:
     return math.hypot(x_px - region.x_px, 0.5 * (y_px - region.y_px)) / region.side_px
 
 
-def _same(region: Region, known: Region, reach: float = 0.15) -> bool:
+def _same(region: Region, known: Region) -> bool:
     alike = 0.5 < region.side_px / known.side_px < 2
-    return alike and _reach(known, region.x_px, region.y_px) < reach
+    return alike and _reach(known, region.x_px, region.y_px) < 0.5
 
 
 def _covers(pose: Pose, x_px: float, y_px: float) -> bool:
