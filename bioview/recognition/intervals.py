@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from math import inf, sqrt
-
-from scipy.special import ndtri, stdtrit
+from statistics import NormalDist
 
 _QUANTILE = 0.975
-_Z = float(ndtri(_QUANTILE))
+_Z = NormalDist().inv_cdf(_QUANTILE)
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,8 @@ def share(tallies: Iterable[tuple[Hashable, int, int]], most_independent: float 
 
 
 def _worth(value: float, residuals: list[float]) -> float:
+    from scipy.special import stdtrit  # Slow to import, and the main window never needs it.
+
     people, squares = len(residuals), sum(each**2 for each in residuals)
     if people < 2 or not squares:
         return inf

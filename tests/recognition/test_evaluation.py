@@ -1,3 +1,4 @@
+import json
 import threading
 from dataclasses import replace
 
@@ -5,6 +6,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix
 
+from bioview.api.report import write_report
+from bioview.api.summary import summary
 from bioview.core.errors import Cancelled
 from bioview.core.parts import PART_INDEX, PARTS, Span, spans
 from bioview.core.takes import Take
@@ -100,7 +103,7 @@ def test_agreement_is_the_weight_that_two_folds_share():
     assert causes.Stability(weights[:1], spans(1)).agreement is None
 
 
-def test_streams_are_scored_as_detect_would_find_them():
+def test_streams_are_scored_as_detect_would_find_them(tmp_path):
     streams = synthetic.streams(ACTIONS, range(3), repeats=2)
     found = cross_validate(hold_out(streams, ["2"]), Recipe())
     recording, labels = streams[2].recording, streams[2].labels
@@ -110,6 +113,12 @@ def test_streams_are_scored_as_detect_would_find_them():
     f1 = found.event_shares()["f1"]
     assert f1.low < f1.value == pytest.approx(found.event_score.f1)
     assert len(found.clips) == len(labels)
+    by_action = found.events_by_action().values()
+    assert sum(each.hits for each in by_action) == found.event_score.hits
+    assert sum(each.false_alarms for each in by_action) == found.event_score.false_alarms
+    write_report(found, tmp_path / "report.html")
+    assert "False alarms a minute" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert json.loads(json.dumps(summary(found)))["events"]["f1"] == found.event_score.f1
 
 
 def test_progress_rises_and_cancelling_stops_every_fold(takes):
