@@ -15,7 +15,6 @@ from bioview.formats.options import Ambiguous, BadFile, Choice, naming
 from bioview.formats.placing import Space
 from bioview.formats.text import MAX_JOINTS, check_count, read_text, shown
 
-MAX_AMC_BYTES = 200_000_000
 _USUAL_RATE_HZ = 120.0
 
 
@@ -35,7 +34,6 @@ def is_amc(text: str) -> bool:
 
 
 def read_amc(text: str, path: Path, skeleton: Path | None) -> Capture:
-    check_count(len(text), MAX_AMC_BYTES, "characters")
     skeleton, notes = (skeleton, []) if skeleton else _find_skeleton(path)
     with naming(skeleton):
         bones = _read_asf(skeleton, skeleton.stat().st_mtime_ns)

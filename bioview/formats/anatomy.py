@@ -57,13 +57,31 @@ def median(values: Floats) -> float:
     return float(np.median(known)) if known.size else np.nan
 
 
+def _mean(values: Floats) -> float:
+    """Of the values that are known, or 0."""
+    return float(np.nansum(values) / max(np.isfinite(values).sum(), 1))
+
+
+def _lengths(body: Floats) -> Floats:
+    return np.linalg.norm(body[:, _ENDS[0]] - body[:, _ENDS[1]], axis=-1)
+
+
+def _usual(lengths: Floats) -> Floats:
+    """The median of each column's known values, which sort before NaN."""
+    middles = np.maximum(np.isfinite(lengths).sum(axis=0) - 1, 0) // 2
+    return np.sort(lengths, axis=0)[middles, range(len(middles))] if len(lengths) else 0 * middles
+
+
 def _spans(body: Floats) -> tuple[Floats, Floats]:
     """The usual length of each span that the body has, and an adult's."""
-    lengths = np.linalg.norm(body[:, _ENDS[0]] - body[:, _ENDS[1]], axis=-1)
-    middles = np.maximum(np.isfinite(lengths).sum(axis=0) - 1, 0) // 2
-    # NaN sorts last, which makes this the median of the known lengths.
-    usual = np.sort(lengths, axis=0)[middles, range(len(middles))] if len(body) else 0 * _LENGTHS_M
+    usual = _usual(_lengths(body))
     return usual[usual > 0], _LENGTHS_M[usual > 0]
+
+
+def wobble(body: Floats) -> float:
+    """The mean share by which spans differ from their usual lengths."""
+    lengths = _lengths(body)
+    return _mean(np.abs(np.log((lengths + 1e-12) / (_usual(lengths) + 1e-12))))
 
 
 def stature(body: Floats) -> float:
@@ -102,20 +120,32 @@ def _trunk(body: Floats) -> Floats:
     return _unit_vectors(next((v for v in (back, neck) if np.isfinite(v).any()), thighs))
 
 
+def shares_upright(body: Floats) -> dict[str, float]:
+    """For each axis, the share of frames in which the body points along it.
+
+    Where there are legs they count too, since someone who bows still stands.
+    """
+    ankles = body[:, [J.AnkleLeft, J.AnkleRight]].mean(axis=1)
+    whole = _unit_vectors(body[:, J.ShoulderCenter] - ankles)
+    along = np.where(np.isfinite(whole), whole, _trunk(body))
+    along = along[np.isfinite(along[:, 0])]
+    return {a: float((along @ TURNS[a][1] > 0.7).sum() / max(len(along), 1)) for a in UP_AXES}
+
+
 def up_axis(body_m: Floats, expects_y: bool) -> str:
     """The axis that points up. A body along x or z may be lying down, so the floor has a say."""
-    trunk = _trunk(body_m)
-    trunk = trunk[np.isfinite(trunk[:, 0])]
-    if not len(trunk):
-        return "y"
-    share = {axis: float((trunk @ TURNS[axis][1] > 0.7).mean()) for axis in UP_AXES}
-    on_floor = {axis: _is_on_floor(body_m @ TURNS[axis][1]) for axis in ("y", "z")}
+    share = shares_upright(body_m)
     likeliest = max(UP_AXES, key=share.__getitem__)
+    on_floor = {axis: _is_on_floor(body_m @ TURNS[axis][1]) for axis in UP_AXES}
     if share["z"] >= 0.1 and on_floor["z"] and not (share["y"] >= 0.1 and on_floor["y"]):
         return "z"
-    if share["y"] >= 0.1 or (on_floor["y"] and likeliest != "-y"):
+    starts_upright = share["y"] >= 0.1 and shares_upright(body_m[:3])["y"] > 0
+    if likeliest == "y" or starts_upright or (on_floor["y"] and likeliest != "-y"):
         return "y"
-    if share[likeliest] >= 0.5 and (likeliest == "-y" or not expects_y):
+    if expects_y and (share["y"] >= 0.1 or "x" in likeliest):
+        return "y"
+    is_usual = likeliest == "-y" or (not expects_y and (likeliest == "z" or on_floor[likeliest]))
+    if is_usual and all(share[axis] < 0.1 for axis in ("y", "z") if axis != likeliest):
         return likeliest
     raise Ambiguous(
         f"holds a body that lies along {likeliest}. If that axis is up, add --up={likeliest}. "
@@ -127,7 +157,9 @@ def up_axis(body_m: Floats, expects_y: bool) -> str:
 
 
 def _is_on_floor(heights_m: Floats) -> bool:
-    return abs(median(np.fmin.reduce(heights_m, axis=1))) < 0.15
+    """The lowest joint is near 0, and not because the body is measured from its hips."""
+    lowest_m = median(np.fmin.reduce(heights_m, axis=1))
+    return abs(lowest_m) < 0.15 and not median(heights_m[:, J.HipCenter]) < 0.03
 
 
 def _forward(body: Floats) -> Floats:
@@ -143,7 +175,7 @@ def faces_away(body: Floats) -> bool:
 def handedness(body_m: Floats) -> float:
     """Positive where toes, knees and hands are in front, as right-handed axes have them.
 
-    It is their usual lead in metres, and each is capped so that none decides alone.
+    It is their mean lead in metres, and each is capped so that none decides alone.
     """
     forward = _forward(body_m)[:, None]
 
@@ -153,7 +185,9 @@ def handedness(body_m: Floats) -> float:
     leads = (
         pair(J.FootLeft) - pair(J.AnkleLeft),
         pair(J.KneeLeft) - (pair(J.HipLeft) + pair(J.AnkleLeft)) / 2,
-        (pair(J.ShoulderLeft) + pair(J.WristLeft)) / 2 - pair(J.ElbowLeft),
+        (pair(J.ShoulderLeft) + pair(J.WristLeft)) / 4 - pair(J.ElbowLeft) / 2,
+        (pair(J.WristLeft) - pair(J.ShoulderLeft)) / 2,
     )
-    usual_m = [median((lead * forward).sum(axis=-1)) for lead in leads]
-    return float(np.nansum(np.clip(usual_m, -0.05, 0.05)))
+    caps_m = (0.05, 0.05, 0.025, 0.075)
+    ahead_m = ((lead * forward).sum(axis=-1) for lead in leads)
+    return sum(_mean(np.clip(a, -cap, cap)) for a, cap in zip(ahead_m, caps_m, strict=True))

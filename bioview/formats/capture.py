@@ -10,6 +10,7 @@ from bioview.core.body import JOINT_NAMES, mirrored
 from bioview.core.events import Label
 from bioview.core.recording import Recording
 from bioview.formats import timing
+from bioview.formats.layouts import RATES_HZ
 from bioview.formats.options import BadFile, ReadOptions
 from bioview.formats.people import performer
 from bioview.formats.placing import UNKNOWN, Space, find_placing
@@ -137,6 +138,7 @@ def _times(capture: Capture, rig: Rig, options: ReadOptions, notes: list[str]) -
 
 def _sensor_rate_hz(rig: Rig, notes: list[str]) -> float:
     if not rig.is_kinect:
-        raise timing.ask_rate("has no timestamps")
-    notes.append("It has no timestamps, so Kinect's 30 frames a second are assumed (see --rate).")
-    return timing.KINECT_RATE_HZ
+        raise timing.ask_rate("has no usable timestamps")
+    rate_hz = RATES_HZ.get(rig.layout or "", timing.KINECT_RATE_HZ)
+    notes.append(f"It has no usable timestamps, so {rate_hz:g} Hz is assumed (see --rate).")
+    return rate_hz

@@ -16,12 +16,13 @@ from bioview.formats.listed_set import listed_entries
 from bioview.formats.options import Ambiguous, BadFile, ReadOptions, naming
 from bioview.formats.public_sets import KTH, find_public_set, kth_entries
 from bioview.formats.reading import DEFAULTS, SUFFIXES, read_original
-from bioview.formats.subjects import plain_name, plain_subject, subject_in_name
+from bioview.formats.subjects import is_numbered_subject, plain_name, plain_subject, subject_in_name
 from bioview.formats.text import check_count
 
 MAX_FILES = 250_000
 
 _LABELS_NAMES = ("labels.csv", "labels.tsv", "labels.txt")
+_SPLIT = re.compile(r"(train|test|val|valid|validation)(ing)?([ _-]?(set|data))?", re.IGNORECASE)
 _NOT_RECORDINGS = re.compile(
     r"[.~].*|__macosx|(.*\.)?labels\.\w+|(readme|licen[cs]e|notes?|copying)\b.*\.txt|"
     r"actionlabel\.txt|00sequences\.txt",
@@ -114,9 +115,13 @@ def _folder_plan(folder: Path, options: ReadOptions) -> _Plan:
     if not (found := find_public_set(files)):
         return _Plan([_by_folder(folder, Entry(file)) for file in files])
     public, entries = found
-    entries += [Entry(file, subject_in_name(file.stem)) for file in files if not public.entry(file)]
-    if _is_sorted_by_action(folder, [entry for entry in entries if entry.action]):
-        entries = [_by_folder(folder, entry) for entry in entries]
+    homes = {entry.path.parent for entry in entries}
+    others = [file for file in files if not public.entry(file)]
+    if _is_sorted_by_action(folder, entries):
+        entries = [_by_folder(folder, entry) for entry in entries + list(map(Entry, others))]
+    else:
+        others = [file for file in others if file.parent in homes or app_labels.has_labels(file)]
+        entries += [Entry(file, subject_in_name(file.stem)) for file in others]
     if public is KTH:
         entries = kth_entries(entries, folder, options.scenario)
     return _Plan(entries, [], tuple(map(str, public.test_subjects)))
@@ -126,8 +131,8 @@ def _is_sorted_by_action(folder: Path, entries: Sequence[Entry]) -> bool:
     """Whether someone has sorted a public set's clips into folders named in their own words."""
     actions: dict[str, set[str | None]] = defaultdict(set)
     for entry in entries:
-        parts = entry.path.relative_to(folder).parts
-        actions[parts[0] if len(parts) > 1 else ""].add(entry.action)
+        if entry.action:
+            actions[_action_folder(folder, entry.path) or ""].add(entry.action)
     every = [action for inside in actions.values() for action in inside]
     is_split = len(actions) > 1 and "" not in actions
     return is_split and len(every) == len(set(every)) and max(map(len, actions.values())) <= 3
@@ -135,10 +140,17 @@ def _is_sorted_by_action(folder: Path, entries: Sequence[Entry]) -> bool:
 
 def _by_folder(folder: Path, entry: Entry) -> Entry:
     """A file's action is the name of its subfolder, and its name may give its subject."""
-    parts = entry.path.relative_to(folder).parts
-    subject = entry.subject or next(filter(None, map(subject_in_name, reversed(parts))), None)
-    action = plain_name(parts[0]) if len(parts) > 1 else None
+    action = _action_folder(folder, entry.path)
+    parts = [part for part in reversed(entry.path.relative_to(folder).parts) if part != action]
+    subject = entry.subject or next(filter(None, map(subject_in_name, parts)), None)
     return Entry(entry.path, subject, action, prefers_own_labels=True)
+
+
+def _action_folder(folder: Path, file: Path) -> str | None:
+    """The first subfolder, passing over one such as train or subject03 with folders inside it."""
+    names = file.relative_to(folder).parts[:-1]
+    actions = (n for n in names[:-1] if not (_SPLIT.fullmatch(n) or is_numbered_subject(n)))
+    return plain_name(next(actions, names[-1])) if names else None
 
 
 def _with_app_labels(plan: _Plan) -> list[Entry]:

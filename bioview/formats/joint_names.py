@@ -1,9 +1,11 @@
 """From the joint names of any common sensor or rig to the one body."""
 
 import re
+import string
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from bioview.core.body import JOINT_NAMES, Joint
 from bioview.formats.options import BadFile
@@ -16,20 +18,22 @@ Found = Mapping[str, int]
 # is the ankle of a rig and the foot of a Kinect, and "LeftShoulder" is a collar bone beside a
 # "LeftArm". Rigs name a bone for the joint at which it starts.
 _LIMBS = {
-    "Elbow": "elbow forearm lowerarm lowarm armlower radius forearmbend",
-    "Shoulder": "upperarm uparm armupper humerus shldr shldrbend arm shoulder",
-    "Wrist": "wrist hand",
-    "Hand": "hand handmiddle1 middle1 middle01 mid1 fmiddle01 middleproximal middlefinger1 finger2 "
-    "handindex1 index1 index01 fingers finger1 index handtip handend wristend fingerbase",
-    "Knee": "knee shin calf shank lowerleg lowleg leglower tibia leg",
-    "Hip": "upleg upperleg legupper thigh thighbend femur hip leg",
-    "Ankle": "ankle foot",
-    "Foot": "foot toebase toe toes toe0 ball forefoot footindex bigtoe footend ankleend",
+    "Elbow": "elbow forearm lowerarm lowerarm01 lowarm armlower farm radius forearmbend elb",
+    "Shoulder": "upperarm upperarm01 uparm armupper uarm humerus shldr shldrbend arm shoulder sho",
+    "Wrist": "wrist hand wra",
+    "Hand": "hand handmiddle1 middle1 middle01 mid1 handmid1 fmiddle01 middleproximal "
+    "middlefinger1 finger2 finger31 handindex1 index1 index01 fingers finger1 index fin handtip "
+    "handend wristend fingerbase",
+    "Knee": "knee shin calf shank lowerleg lowerleg01 lowleg leglower tibia leg kne",
+    "Hip": "upleg upperleg upperleg01 legupper thigh thighbend femur hip leg asi",
+    "Ankle": "ankle talus foot ank",
+    "Foot": "foot toebase toe toes toe0 toe11 toes01 ball forefoot footindex bigtoe footend "
+    "ankleend",
 }
 _TRUNK = {
     "HipCenter": "hipcenter hipcentre centerhip spinebase basespine pelvis hips hip midhip",
     "ShoulderCenter": "shouldercenter shouldercentre centershoulder spineshoulder shoulderspine "
-    "neck1 upperneck neck neck01 necklower lowerneck spine004",
+    "neck1 upperneck neck neck01 necklower lowerneck necktwist01 spine004",
     "Head": "head spine006",
 }
 _SPINE = (
@@ -40,9 +44,13 @@ _SPINE = (
 SPINE_NAMES = _SPINE.split()
 _LANDMARKS = ("ear", "eyeinner")
 _SIDES = {"left": ("left", "l", "lt", "lft"), "right": ("right", "r", "rt", "rgt")}
-_FILLERS = {"pos", "position", "joint", "jnt", "bone", "camera", "world", "c", "type", "coord"}
+_FILLERS = {
+    *("pos", "position", "joint", "jnt", "bone", "camera", "world", "c", "type", "coord"),
+    "stretch",
+}
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _FEWEST_OF_A_PERSON = 6
+_MOST_WORDS = 12
 
 
 def _spellings() -> dict[str, str]:
@@ -66,30 +74,49 @@ def words(name: str) -> list[str]:
     return [word.casefold() for word in _WORD.findall(name)]
 
 
+class Known(NamedTuple):
+    """A name in three parts, such as a person's or a rig's name, "left forearm" and "bind"."""
+
+    prefix: str
+    plain: str
+    suffix: str
+
+
 @lru_cache(maxsize=4096)
-def recognise(name: str) -> tuple[str, str] | None:
-    """A name's prefix, such as a rig's or a person's, and the plain spelling of the rest."""
-    parts = [word for word in words(name[-200:]) if word not in _FILLERS]
-    for start in range(len(parts)):
-        if plain := _SPELLINGS.get("".join(parts[start:])):
-            return "".join(parts[:start]), plain
+def recognise(name: str) -> Known | None:
+    """The longest run of a name's words that is a joint, with as little after it as can be."""
+    parts = [word for word in words(name[-200:]) if word not in _FILLERS][-_MOST_WORDS:]
+    for end in range(len(parts), 0, -1):
+        for start in range(end):
+            if plain := _SPELLINGS.get("".join(parts[start:end])):
+                return Known("".join(parts[:start]), plain, "".join(parts[end:]))
     return None
+
+
+def is_joint(name: str) -> bool:
+    """Whether a name is a joint's and no more, unlike "Head state" or "LeftArmRoll"."""
+    known = recognise(name)
+    return known is not None and not known.suffix.strip(string.digits)
 
 
 @lru_cache(maxsize=64)
 def find_bodies(names: tuple[str, ...]) -> tuple[Found, ...]:
-    """The known names of each body. A file can hold several, told apart by their prefixes."""
-    by_prefix: dict[str, dict[str, int]] = defaultdict(dict)
+    """The known names of each body. A file can hold several, told apart by what they add to them.
+
+    A word after a joint's name, as in "LeftArmRoll", makes it another thing, unless all have it.
+    """
+    groups: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
     for index, name in enumerate(names):
         if known := recognise(name):
-            by_prefix[known[0]].setdefault(known[1], index)
-    most = max(map(len, by_prefix.values()), default=0)
-    bodies = [f for f in by_prefix.values() if len(f) >= max(_FEWEST_OF_A_PERSON, 0.8 * most)]
+            groups[known.prefix, known.suffix].setdefault(known.plain, index)
+    ranked = sorted(groups.values(), key=len, reverse=True)
+    most = len(ranked[0]) if ranked else 0
+    bodies = [f for f in groups.values() if len(f) >= max(_FEWEST_OF_A_PERSON, 0.8 * most)]
     if len(bodies) > 1:
         return tuple(bodies)
     merged: dict[str, int] = {}
-    for found in sorted(by_prefix.values(), key=len):
-        merged |= found
+    for found in ranked:
+        merged = {p: i for p, i in found.items() if found in bodies or is_joint(names[i])} | merged
     return (merged,)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bioview.core.arrays import Floats, Ints
+from bioview.core.arrays import Floats
 from bioview.core.body import JOINT_NAMES
 from bioview.core.errors import BioviewError
 from bioview.core.files import written_whole
@@ -17,17 +17,14 @@ from bioview.formats.numbers import Rows, is_number
 from bioview.formats.options import BadFile
 from bioview.formats.people import by_person, frames_of
 from bioview.formats.placing import UNKNOWN
-from bioview.formats.table_clock import Clock, read_clock
+from bioview.formats.table_clock import Clock, clock_columns, read_clock
 from bioview.formats.table_header import Header, squashed, triple
+from bioview.formats.table_long import gathered
 from bioview.formats.text import MAX_FRAMES, MAX_JOINTS, check_count
-from bioview.formats.timing import clock_seconds
+from bioview.formats.timing import clock_seconds, stated_rate_hz
 
 _BODY_ID = r"(body|tracking|skeleton|person|user|player)(id|index|idx|no|number)|body|person"
-_STATED_RATE = re.compile(
-    r"(?:rate|fps|frequency)[^\w\n]{1,4}([1-9]\d{0,2}(?:\.\d+)?)\b|"
-    r"\b([1-9]\d{0,2}(?:[.,]\d+)?) ?(?:fps|hz)\b",
-    re.IGNORECASE,
-)
+_VISIBILITY = re.compile(r"(.*?)v(?:is|isibility)?|v(?:isibility|is)?(.+)")
 _BLOCK_FRAMES = 2048
 
 
@@ -36,7 +33,9 @@ def read_joint_table(header: Header, lines: Sequence[str], needs_clock: bool) ->
     names, points = tuple(header.points), table_points(header, rows)
     if header.joint_column is not None:
         joints = rows.texts(header.joint_column)
-        names, points, firsts = _gathered(joints, points[:, 0], _ids(header, rows))
+        clocks = [rows.texts(column) for column in clock_columns(header)] or [[""] * len(rows)]
+        moments = list(zip(*clocks, strict=True))
+        names, points, firsts = gathered(joints, points[:, 0], _ids(header, rows), moments)
         rows = rows.only(firsts)
     stamps_s, counter, clock_notes = read_clock(header, rows) if needs_clock else Clock()
     if len(set(ids := _ids(header, rows)) - {""}) > 1:
@@ -44,7 +43,7 @@ def read_joint_table(header: Header, lines: Sequence[str], needs_clock: bool) ->
         points = by_person(points, frames, ids, frames.max() + 1)
         firsts = np.unique(frames, return_index=True)[1]
         stamps_s, counter = (None if s is None else s[firsts] for s in (stamps_s, counter))
-    rate_hz = _stated_rate_hz(lines[: header.line])
+    rate_hz = stated_rate_hz(lines[: header.line])
     return Capture(points, names, UNKNOWN, stamps_s, counter, rate_hz, notes=notes + clock_notes)
 
 
@@ -53,14 +52,10 @@ def _ids(header: Header, rows: Rows) -> list[str]:
     return [""] * len(rows) if column is None else rows.texts(column)
 
 
-def _stated_rate_hz(preamble: Sequence[str]) -> float | None:
-    found = _STATED_RATE.search("\n".join(preamble))
-    return float((found[1] or found[2]).replace(",", ".")) if found else None
-
-
 def table_rows(lines: Sequence[str], header: Header) -> tuple[Rows, tuple[str, ...]]:
     """The rows of data, without comments, repeats of the header, a row of units or a footer."""
     heading = lines[header.line]
+    width = len(header.headings)
     found = [
         (number, line)
         for number, line in records(lines, header.line + 1, header.separator)
@@ -72,7 +67,7 @@ def table_rows(lines: Sequence[str], header: Header) -> tuple[Rows, tuple[str, .
     if first >= len(found):
         raise BadFile("has a header but no rows of numbers under it. Record or export it again.")
     check_count(len(found), MAX_FRAMES * (1 if header.joint_column is None else 10), "rows")
-    return Rows(found[first:], header.separator, len(header.headings)).without_cut_end()
+    return Rows(found[first:], header.separator, width).without_cut_end()
 
 
 def _is_data(line: str, header: Header) -> bool:
@@ -109,35 +104,14 @@ def _spread(rows: Rows, columns: Sequence[int]) -> Rows:
 
 def _visibility_columns(header: Header) -> list[int]:
     """MediaPipe's, for every point or for none."""
-    columns = [z + 1 for _, _, z in header.points.values()]
-    names = [squashed(header.headings[c]) for c in columns if c < len(header.headings)]
-    is_visibility = [
-        "vis" in name or name.strip("0123456789") == "v" or name.endswith("v") for name in names
-    ]
-    return columns if sum(is_visibility) == len(columns) else []
-
-
-def _gathered(
-    joints: list[str], places: Floats, ids: list[str]
-) -> tuple[tuple[str, ...], Floats, Ints]:
-    """Gather rows of one joint each into bodies. Gives names, bodies and each body's first row."""
-    names = [name for name in dict.fromkeys(joints) if name]
-    check_count(len(names), MAX_JOINTS, "joints")
-    if all(map(str.isdecimal, names)):
-        names.sort(key=float)
-    index = {name: at for at, name in enumerate(names)} | {"": len(names)}
-    firsts, bodies = [0], np.empty(len(joints), int)
-    seen: set[str] = set()
-    for row, joint in enumerate(joints):
-        if joint in seen or ids[row] != ids[firsts[-1]]:
-            firsts.append(row)
-            seen.clear()
-        seen.add(joint)
-        bodies[row] = len(firsts) - 1
-    check_count(len(firsts) * len(names), 10 * len(joints) + 10_000, "places for joints")
-    points = np.full((len(firsts), len(names) + 1, 3), np.nan)
-    points[bodies, [index[joint] for joint in joints]] = places
-    return tuple(names), points[:, :-1], np.array(firsts)
+    found: dict[str, list[int]] = {}
+    for column, heading in enumerate(header.headings):
+        if named := _VISIBILITY.fullmatch(squashed(heading)):
+            found.setdefault(named[1] or named[2] or "", []).append(column)
+    if len(unnamed := found.get("", [])) == len(header.points):
+        return unnamed
+    columns = [found.get(squashed(name)) for name in header.points]
+    return [column[0] for column in columns if column] if all(columns) else []
 
 
 def write_joint_table(recording: Recording, path: Path) -> None:

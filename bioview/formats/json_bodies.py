@@ -1,30 +1,38 @@
-"""Skeletons in JSON, as Kinectron, the kinect2 package and Azure's body tracker write them."""
+"""Skeletons in JSON, as Kinectron, Azure's body tracker, MediaPipe and home-made recorders write
+them: a list of frames, each with its bodies somewhere inside."""
 
 import json
 import math
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from bioview.core.arrays import Floats
 from bioview.formats import timing
 from bioview.formats.capture import Capture, without_unseen
-from bioview.formats.joint_names import words
 from bioview.formats.layouts import numbered
 from bioview.formats.options import BadFile
 from bioview.formats.people import by_person
 from bioview.formats.placing import UNKNOWN
-from bioview.formats.text import MAX_FRAMES, check_count
+from bioview.formats.table_header import squashed
+from bioview.formats.text import MAX_FRAMES, MAX_JOINTS, check_count
 
-MAX_JSON_BYTES = 300_000_000
-
-_AXES = (("cameraX", "cameraY", "cameraZ"), ("x", "y", "z"), ("X", "Y", "Z"))
-_FRAMES = ("frames", "data", "recording")
-_BODIES = ("bodies", "skeletons", "people", "persons")
-_JOINTS = ("joints", "joint_positions", "skeleton", "pose_landmarks", "landmarks", "keypoints3d")
-_IDS = ("trackingid", "body_id", "bodyid", "id", "bodyindex")
-_TIMES = ("record_timestamp", "timestamp_usec", "timestamp_ms", "timestamp", "time", "relativetime")
-_NAMES = ("name", "jointType", "JointType", "joint")
+# Keys are compared as bare lower-case letters and digits.
+_AXES = (("camerax", "cameray", "cameraz"), ("x", "y", "z"))
+_PLACES = ("position", "pos", "position3d", "cameraspacepoint", "real")
+_NAMES = ("name", "jointname", "jointtype", "joint", "type")
+_IDS = ("trackingid", "bodyid", "id", "bodyindex")
+_RATES = ("fps", "framerate", "rate")
+_TIMES = {
+    **dict.fromkeys(("recordtimestamp", "timestamp", "time", "relativetime", "t"), ""),
+    **{key + unit: unit for key in ("timestamp", "time") for unit in ("usec", "us", "ms", "s")},
+}
+"""With the unit that each key names."""
+_NOT_A_BODY = re.compile("face|hand|orient|rot|color|depth|2d")
+_FEWEST_POINTS = 6
+_DEEPEST = 6
 
 
 class _Point(NamedTuple):
@@ -35,31 +43,39 @@ class _Point(NamedTuple):
     name: object = None
 
 
+_Body = dict[str, _Point]
+
+
 def is_json(text: str) -> bool:
     start = "".join(text[:200].split())
     return start.startswith(('{"', "[{", "[[", "[]", "{}"))
 
 
 def read_json_bodies(text: str) -> Capture:
-    check_count(len(text), MAX_JSON_BYTES, "characters")
-    frames = _frames(_parse(text))
+    document = _parse(text)
+    frames = _frames(document)
     check_count(len(frames), MAX_FRAMES, "frames")
-    found = [(index, *body) for index, frame in enumerate(frames) for body in _bodies(frame)]
+    found = [
+        (index, str(place if track_id is None else track_id), body)
+        for index, frame in enumerate(frames)
+        for place, (track_id, body) in enumerate(_bodies(frame))
+    ]
     if not found:
         raise BadFile(
             "is JSON, but holds no tracked body with 3D joints. "
             "Save Kinectron's skeleton or body frames, or a joint table."
         )
-    indices, ids, joints = zip(*found, strict=True)
+    indices, ids, bodies = zip(*found, strict=True)
+    names = tuple(dict.fromkeys(name for body in bodies for name in body))
+    check_count(len(names), MAX_JOINTS, "joints")
+    lost = _Point(math.nan, math.nan, math.nan)
     try:
-        values = np.array([[point[:4] for point in body] for body in joints], float)
+        values = np.array([[body.get(name, lost)[:4] for name in names] for body in bodies], float)
     except (ValueError, TypeError, OverflowError) as error:
-        raise BadFile("has bodies with differing or damaged joints. Record it again.") from error
+        raise BadFile("has joints whose places are not numbers. Record it again.") from error
     points = without_unseen(values[..., :3], values[..., 3])
     points = by_person(points, np.array(indices), ids, len(frames))
-    names = tuple(point.name for point in joints[0] if isinstance(point.name, str))
-    names = names if len(names) == len(joints[0]) else numbered(len(joints[0]))
-    return Capture(points, names, UNKNOWN, _stamps_s(frames))
+    return Capture(points, names, UNKNOWN, _stamps_s(frames), rate_hz=_rate_hz(document))
 
 
 def _parse(text: str) -> Any:
@@ -73,19 +89,24 @@ def _parse(text: str) -> Any:
         lines = (line.strip().rstrip(",") for line in text.split("\n"))
         return [json.loads(line, object_hook=_shrunk) for line in lines if line]
     except (ValueError, RecursionError) as error:
-        raise BadFile(f"is damaged or cut-off JSON ({error}). Save it again.") from error
+        raise BadFile(
+            f"is damaged or cut-off JSON ({error}). Mend it, or save it again."
+        ) from error
 
 
-def _shrunk(fields: dict[str, Any]) -> Any:
-    """Keep only a joint's place, which is a tenth of what these files hold."""
-    name = next((fields[key] for key in _NAMES if key in fields), None)
-    for x, y, z in _AXES:
-        if x in fields and y in fields and z in fields:
-            return _Point(fields[x], fields[y], fields[z], fields.get("visibility", 1.0), name)
-    fields = {key.lower(): value for key, value in fields.items()}
-    if isinstance(place := fields.get("position"), _Point) and _first(fields, _JOINTS) is None:
-        return place._replace(name=name)
-    return fields
+def _shrunk(written: dict[str, Any]) -> Any:
+    """Keep only a joint's place and name, which are a tenth of what these files hold."""
+    fields = dict(zip(map(squashed, written), written.values(), strict=True))
+    place = _point(_first(fields, _PLACES))
+    for axes in _AXES:
+        if axes[2] in fields and axes[0] in fields and axes[1] in fields and "w" not in fields:
+            place = _Point(*map(fields.__getitem__, axes))
+            break
+    if place is None or any(
+        _body(value) for value in fields.values() if type(value) in (list, dict)
+    ):
+        return fields | {"": written}
+    return _Point(*place[:3], fields.get("visibility", 1.0), _first(fields, _NAMES))
 
 
 def _first(value: Any, keys: tuple[str, ...]) -> Any:
@@ -93,47 +114,66 @@ def _first(value: Any, keys: tuple[str, ...]) -> Any:
 
 
 def _frames(document: Any) -> list[Any]:
-    document = _first(document, _FRAMES) or document
-    if isinstance(document, dict) and all(map(str.isdecimal, document)):
-        return list(document.values())
-    return document if isinstance(document, list) else [document]
+    """The document's list, or the longest list in it, or its values if they are numbered."""
+    while isinstance(document, dict):
+        values = list(document[""].values())
+        if all(map(str.isdecimal, document[""])):
+            return values
+        inner = [value for value in values if type(value) in (list, dict) and any(_bodies(value))]
+        if not inner or _first(document, ("bodies", "joints")) or _body(document):
+            return [document]
+        document = max(inner, key=len)
+    return document if isinstance(document, list) and not _body(document) else [document]
 
 
-def _bodies(frame: Any) -> Iterator[tuple[str, list[_Point]]]:
-    """The id and joints of each tracked body."""
-    bodies = _first(frame, _BODIES) or frame
-    if not isinstance(bodies, list) or _points(bodies):
-        bodies = [bodies]
-    for place, body in enumerate(bodies):
-        if _first(body, ("tracked", "istracked")) is not False and (points := _points(body)):
-            track_id = _first(body, _IDS)
-            yield str(place if track_id is None else track_id), points
+def _bodies(value: Any, track_id: object = None, depth: int = 0) -> Iterator[tuple[object, _Body]]:
+    """The tracked bodies in a frame, each with its id if it has one."""
+    if depth > _DEEPEST or _first(value, ("tracked", "istracked")) is False:
+        return
+    if (own_id := _first(value, _IDS)) is not None and (depth or "trackingid" in value):
+        track_id = own_id
+    if body := _body(value):
+        yield track_id, body
+    elif type(value) is list:
+        for inner in value:
+            yield from _bodies(inner, track_id, depth + 1)
+    elif type(value) is dict:
+        keys = [key for key in value if key and not _NOT_A_BODY.search(key)]
+        for key in [key for key in keys if "world" in key and value[key]] or keys:
+            yield from _bodies(value[key], track_id, depth + 1)
 
 
-def _points(body: Any) -> list[_Point]:
-    while (inner := _first(body, _JOINTS)) is not None:
-        body = inner
-    if isinstance(body, dict):
-        named = ((name, _point(value)) for name, value in body.items())
-        return [point._replace(name=name) for name, point in named if point]
-    points = list(map(_point, body)) if isinstance(body, list) else []
-    return [point for point in points if point] if all(points) else []
+def _body(value: Any) -> _Body:
+    """A list of points, or a mapping from names to points."""
+    if type(value) is dict:
+        body = {name: point for name, inner in value[""].items() if (point := _point(inner))}
+    elif type(value) is list and len(value) >= _FEWEST_POINTS:
+        placed = zip(numbered(len(value)), map(_point, value), strict=True)
+        body = {p.name if isinstance(p.name, str) else at: p for at, p in placed if p}
+    else:
+        return {}
+    return body if len(body) >= _FEWEST_POINTS else {}
 
 
 def _point(value: Any) -> _Point | None:
-    if isinstance(value, list) and len(value) == 3 and isinstance(value[0], int | float):
+    if type(value) is list and len(value) == 3 and isinstance(value[0], int | float):
         return _Point(*value)
     return value if isinstance(value, _Point) else None
 
 
-def _stamps_s(frames: list[Any]) -> np.ndarray | None:
-    key = next((key for key in _TIMES if _first(frames[0], (key,)) is not None), None)
+def _rate_hz(document: Any) -> float | None:
+    rate_hz = _first(document, _RATES)
+    return float(rate_hz) if isinstance(rate_hz, int | float) and 0.1 <= rate_hz <= 1e4 else None
+
+
+def _stamps_s(frames: list[Any]) -> Floats | None:
+    key = next((key for key in _TIMES for f in frames[:100] if _first(f, (key,)) is not None), None)
     if key is None:
         return None
     stamps = np.array([_stamp(_first(frame, (key,))) for frame in frames])
     if (step := timing.typical_step(stamps)) is None:
         return None
-    return stamps * (timing.named_tick_s(words(key)) or timing.guessed_tick_s(step))
+    return stamps * (timing.named_tick_s([_TIMES[key]]) or timing.guessed_tick_s(step))
 
 
 def _stamp(value: Any) -> float:

@@ -13,16 +13,15 @@ from bioview.core.body import JOINT_COUNT, JOINT_NAMES
 from bioview.formats.capture import Capture
 from bioview.formats.csv_text import split_cells
 from bioview.formats.joint_table import table_points, table_rows
-from bioview.formats.layouts import KINECT_V2, ORDERS, numbered
+from bioview.formats.layouts import KINECT_V2, ORDERS, RATES_HZ
 from bioview.formats.numbers import Rows, number_block
 from bioview.formats.options import BadFile, naming
 from bioview.formats.people import by_person
-from bioview.formats.placing import SENSOR, UNKNOWN
+from bioview.formats.placing import SENSOR
 from bioview.formats.table_header import Header
 from bioview.formats.text import MAX_FRAMES, check_count, read_text, shown
 from bioview.formats.timing import KINECT_RATE_HZ
 
-_MSR_RATE_HZ = 15.0
 _MSR_FOCAL_PX = 285.63
 _MSR_CENTRE_PX = (160, 120)
 _MSR_DEPTH_UNIT_M = 0.004
@@ -36,12 +35,14 @@ _PRECOG_ACTIONS = (
 )
 
 
-def is_msr(head: Sequence[str]) -> bool:
-    """Rows of x, y, z and a confidence."""
-    return all(re.fullmatch(r"\s*(?:[-+.\deE]+\s+){3}[-+.\deE]+\s*", line) for line in head[:3])
+def is_msr(head: Sequence[str], path: Path) -> bool:
+    """Rows of x, y, z and a confidence, under a name like a01_s01_e01 or as MSR spells numbers."""
+    is_named = re.search(r"a\d+_s\d+_e\d+", path.name)
+    number = r"[-+.\deE]+" if is_named else r"-?\d\.\d{7}e[-+]\d{3}"
+    return all(re.fullmatch(rf"\s*(?:{number}\s+){{3}}{number}\s*", line) for line in head)
 
 
-def read_msr(lines: Sequence[str], path: Path) -> Capture:
+def read_msr(lines: Sequence[str]) -> Capture:
     values, notes = number_block(lines, 4)
     frames, spare = divmod(len(values), JOINT_COUNT)
     if spare and not notes:
@@ -49,10 +50,7 @@ def read_msr(lines: Sequence[str], path: Path) -> Capture:
     points = values[: frames * JOINT_COUNT, :3].reshape(frames, JOINT_COUNT, 3)
     if np.fmax.reduce(points[..., 2], axis=None, initial=0) > 100 and not (points % 1 > 0).any():
         points = _from_screen(points)
-    if re.search(r"a\d+_s\d+_e\d+", path.name):
-        return Capture(points, ORDERS["msr"], SENSOR, rate_hz=_MSR_RATE_HZ, notes=notes)
-    notes += ("It is laid out like MSR Action3D, so 15 frames a second are assumed (see --rate).",)
-    return Capture(points, numbered(JOINT_COUNT), UNKNOWN, rate_hz=_MSR_RATE_HZ, notes=notes)
+    return Capture(points, ORDERS["msr"], SENSOR, rate_hz=RATES_HZ["msr"], notes=notes)
 
 
 def _from_screen(points: Floats) -> Floats:

@@ -45,10 +45,15 @@ ORDERS: dict[str, tuple[str, ...]] = {
         *("Spine", "Neck", "Nose", "Head", *_sided("Shoulder", "Elbow", "Wrist")),
     ),
     "coco": ("Nose", *_paired("Eye", "Ear", "Shoulder", "Elbow", "Wrist", "Hip", "Knee", "Ankle")),
+    "smpl": (
+        *("Pelvis", *_sided("Hip"), "Spine1", *_sided("Knee"), "Spine2", *_sided("Ankle")),
+        *("Spine3", *_sided("Foot"), "Neck", *_sided("Collar"), "Head"),
+        *_paired("Shoulder", "Elbow", "Wrist", "Hand"),
+    ),
 }
 
-KINECT_LAYOUTS = ("kinect-v1", "kinect-v2", "azure", "openni")
-"""Those of sensors that run at 30 frames a second."""
+RATES_HZ = {"kinect-v1": 30.0, "kinect-v2": 30.0, "azure": 30.0, "openni": 30.0, "msr": 15.0}
+"""The orders that come from a Kinect, with the rate at which each was recorded."""
 
 
 def numbered(count: int) -> tuple[str, ...]:

@@ -35,10 +35,12 @@ def listed_entries(path: Path) -> tuple[list[Entry], list[str]]:
 
 
 def _usual_spellings(names: Iterable[str]) -> dict[str, str]:
-    """Names that differ only in letter case are one, spelled as it is most often."""
+    """Names that differ only in letter case, letter width or a full stop after them are one,
+    spelled as it is most often."""
     usual: dict[str, str] = {}
-    counts = Counter(names).most_common()
-    return {name: usual.setdefault(name.casefold(), name) for name, _ in counts}
+    counts = Counter(names)
+    ranked = sorted(counts, key=lambda name: (-counts[name], len(name.encode()), name.isupper()))
+    return {name: usual.setdefault(_folded(name).removesuffix("."), name) for name in ranked}
 
 
 def _clash(rows: list[Row]) -> str | None:
@@ -61,7 +63,8 @@ def _entries(file: Path, rows: list[Row]) -> Iterator[Entry]:
 
 
 class _Finder:
-    """Finds files as Windows and macOS would, so that a labels file works on every system."""
+    """Finds files as Windows and macOS would, so that a labels file works on every system, and
+    without the endings that those hide."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -92,11 +95,14 @@ class _Finder:
     def _listing(self, folder: Path) -> dict[str, Path]:
         if folder not in self._listings:
             try:
-                self._listings[folder] = {_folded(path.name): path for path in folder.iterdir()}
+                paths = list(folder.iterdir())
             except OSError:
-                self._listings[folder] = {}
+                paths = []
+            stems = Counter(path.stem for path in paths)
+            by_stem = {_folded(path.stem): path for path in paths if stems[path.stem] == 1}
+            self._listings[folder] = by_stem | {_folded(path.name): path for path in paths}
         return self._listings[folder]
 
 
 def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+    return unicodedata.normalize("NFKC", name).casefold()

@@ -11,7 +11,8 @@ from bioview.core.errors import BioviewError
 UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
 """Metres in each unit."""
 UP_AXES = ("y", "z", "x", "-y", "-z", "-x")
-LAYOUTS = ("kinect-v1", "kinect-v2", "azure", "mediapipe", "msr", "openni", "h36m", "coco")
+HANDS = ("right", "left")
+LAYOUTS = ("kinect-v1", "kinect-v2", "azure", "mediapipe", "msr", "openni", "h36m", "coco", "smpl")
 SCENARIOS = ("d1", "d2", "d3", "d4")
 
 
@@ -23,8 +24,10 @@ class ReadOptions:
     """Replaces the file's own timing."""
     units: str | None = None
     up: str | None = None
+    handed: str | None = None
+    """Whether the axes are right-handed, as Kinect's are, or left-handed, as Unity's are."""
     mirror: bool | None = None
-    """True swaps left and right. False also keeps left-handed axes as they are."""
+    """Swaps the body's left and right."""
     joints: str | None = None
     """One of `LAYOUTS`, or pairs such as ``Bone7=HandLeft,Bone9=Head``."""
     person: int | None = None
@@ -42,6 +45,7 @@ class ReadOptions:
         for option, value, known in (
             ("--units", self.units, UNITS),
             ("--up", self.up, UP_AXES),
+            ("--handed", self.handed, HANDS),
             ("--kth-scenario", self.scenario, SCENARIOS),
         ):
             if value is not None and value not in known:

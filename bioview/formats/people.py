@@ -1,6 +1,6 @@
 """Files that hold several bodies: who is who, and who performs."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -19,17 +19,19 @@ def frames_of(ids: Sequence[str], stamps: Floats | None) -> Ints:
             return frames
     if sum(first != second for first, second in pairwise(ids)) < len(ids) / 10:
         return np.arange(len(ids))  # One person at a time.
-    return np.cumsum(list(_repeats(ids)))
+    return rounds(ids)
 
 
-def _repeats(keys: Iterable[Hashable]) -> Iterator[bool]:
-    """True where a key comes again, which begins a new round."""
+def rounds(keys: Iterable[Hashable]) -> Ints:
+    """The round of each key, from 0. A key that comes again begins a new one."""
     seen: set[Hashable] = set()
+    begins = []
     for key in keys:
-        if again := key in seen:
+        begins.append(key in seen)
+        if begins[-1]:
             seen.clear()
         seen.add(key)
-        yield again
+    return np.cumsum(begins)
 
 
 def by_person(points: Floats, frames: Ints, ids: Sequence[Hashable], count: int) -> Floats:

@@ -5,16 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from bioview.core.arrays import Floats
-from bioview.core.body import Joint as J
-from bioview.formats import anatomy
-from bioview.formats.options import UNITS, Ambiguous, Choice, ReadOptions
+from bioview.formats import anatomy, landmarks
+from bioview.formats.options import HANDS, UNITS, Ambiguous, Choice, ReadOptions
 from bioview.formats.rigs import JUMBLE, Rig
 
 _HALF_TURN = np.diag([-1.0, 1, -1])
 _REFLECTION = np.diag([-1.0, 1, 1])
-_PICTURE_SHAPES = {"9:16": 9 / 16, "3:4": 3 / 4, "1:1": 1, "4:3": 4 / 3, "16:9": 16 / 9}
-_SHOULDERS_TO_BACK = 0.65
-"""The width of the shoulders over their height above the hips, in MediaPipe's landmarks."""
 
 
 @dataclass(frozen=True)
@@ -36,12 +32,12 @@ def find_placing(
     body: Floats, rig: Rig, space: Space, options: ReadOptions, notes: list[str]
 ) -> Floats:
     """The 3 x 3 matrix that rows of points are multiplied by. Each guess adds to `notes`."""
-    if space.is_sensor and not (options.units or options.up):
+    if space.is_sensor and not (options.units or options.up or options.handed):
         return np.eye(3)
     body = anatomy.sample(body)
-    in_picture = rig.is_mediapipe and _is_in_picture(body)
+    in_picture = rig.is_mediapipe and landmarks.is_in_picture(body)
     is_jumble = not (space.is_rig or rig.is_mediapipe) and JUMBLE < anatomy.misfit(body) < np.inf
-    placing = _picture_shape(body, notes) if in_picture else np.eye(3)
+    placing = landmarks.unsquashing(body, notes) if in_picture else np.eye(3)
     if options.units:
         placing *= UNITS[options.units]
     else:
@@ -49,15 +45,27 @@ def find_placing(
     if is_jumble:
         notes.append("Its body is not shaped like a person's, so check its columns (see --joints).")
         return placing @ anatomy.TURNS[options.up or "y"].T
-    up = options.up or ("-y" if in_picture else anatomy.up_axis(body @ placing, rig.is_kinect))
-    if up != "y" and not options.up:
+    up = options.up or ("-y" if in_picture else _up_axis(body @ placing, rig))
+    if up != "y" and not (options.up or in_picture):
         notes.append(f"Its {up} axis is taken to point up (see --up).")
     placing = placing @ anatomy.TURNS[up].T
-    if space.is_sensor:
+    if space.is_sensor and not options.handed:
         return placing
     if space.is_rig:
-        return placing @ _HALF_TURN
-    return placing @ _facing(body @ placing, rig.is_kinect and up == "y", options, notes)
+        placing = placing @ _HALF_TURN
+    keeps_heading = space.is_rig or (rig.is_kinect and up == "y")
+    if (options.handed or _handed(body @ placing, rig, space, notes)) == "left":
+        placing, keeps_heading = placing @ _REFLECTION, False
+    turns = not keeps_heading and anatomy.faces_away(body @ placing)
+    return placing @ _HALF_TURN if turns else placing
+
+
+def _up_axis(body_m: Floats, rig: Rig) -> str:
+    """MediaPipe has y down, also for someone who lies on the floor, unless a recorder turned it."""
+    if rig.is_mediapipe and landmarks.is_from_hips(body_m):
+        share = anatomy.shares_upright(body_m)
+        return "y" if share["y"] > share["-y"] else "-y"
+    return anatomy.up_axis(body_m, expects_y=rig.is_kinect and not rig.is_azure)
 
 
 def _unit_m(body: Floats, in_picture: bool, notes: list[str]) -> float:
@@ -71,34 +79,29 @@ def _unit_m(body: Floats, in_picture: bool, notes: list[str]) -> float:
         )
     if not in_picture and (unit_m := anatomy.unit_m(height)):
         return unit_m
-    notes.append(
-        f"Its lengths are in no known unit, so the body was made {anatomy.ADULT_M} m tall."
-    )
+    notes.append(f"It is in no known unit, so the body was made {anatomy.ADULT_M} m tall.")
     return anatomy.ADULT_M / height
 
 
-def _facing(body_m: Floats, is_kinect: bool, options: ReadOptions, notes: list[str]) -> Floats:
-    """Undo left-handed axes, such as Unity's, and turn the body towards the viewer."""
-    # Noise alone takes Kinect data down to -0.05, so where it looks untouched it is believed.
-    doubt_m = 0.09 if is_kinect and not anatomy.faces_away(body_m) else 0.035
-    if options.mirror is not False and anatomy.handedness(body_m) < -doubt_m:
-        notes.append("Its axes are left-handed, so one was reversed (see --no-mirror).")
-        return _REFLECTION @ _HALF_TURN if anatomy.faces_away(body_m @ _REFLECTION) else _REFLECTION
-    return _HALF_TURN if not is_kinect and anatomy.faces_away(body_m) else np.eye(3)
-
-
-def _is_in_picture(body: Floats) -> bool:
-    """MediaPipe's other output is in metres from the hips, so its shoulders are at negative y."""
-    x, y = (anatomy.median(body[:, J.ShoulderCenter, axis]) for axis in (0, 1))
-    return 0 < x < 1 and 0 < y < 1.2 and not anatomy.median(body[:, J.Head, 1]) > y + 0.1
-
-
-def _picture_shape(body: Floats, notes: list[str]) -> Floats:
-    """x and z are fractions of the picture's width and y of its height, which the file omits."""
-    across = body[:, J.ShoulderRight] - body[:, J.ShoulderLeft]
-    back = body[:, J.ShoulderCenter] - body[:, J.HipCenter]
-    ratio = anatomy.median(np.abs(back[:, 1])) / anatomy.median(np.abs(across[:, 0]) + 1e-9)
-    wanted = _SHOULDERS_TO_BACK * ratio if 0 < ratio < 4 else _PICTURE_SHAPES["4:3"]
-    name = min(_PICTURE_SHAPES, key=lambda name: abs(np.log(_PICTURE_SHAPES[name] / wanted)))
-    notes.append(f"It is measured in a picture, taken to be {name}, and its depth is rough.")
-    return np.diag([_PICTURE_SHAPES[name], 1.0, _PICTURE_SHAPES[name]])
+def _handed(body_m: Floats, rig: Rig, space: Space, notes: list[str]) -> str:
+    """Noise and hands behind the back can take `handedness` down to -0.1, so the more reason a
+    file has to be right-handed, the more it takes to doubt it."""
+    is_camera = rig.is_kinect or rig.is_mediapipe
+    if space.is_rig or rig.is_own or (is_camera and not anatomy.faces_away(body_m)):
+        left_below_m = right_above_m = -0.11
+    elif rig.is_kinect and not rig.is_azure:  # These sensors take everyone to face them.
+        left_below_m = right_above_m = 0.0
+    else:
+        left_below_m, right_above_m = -0.04, -0.01
+    if (lead_m := anatomy.handedness(body_m)) >= right_above_m:
+        return "right"
+    if lead_m < left_below_m:
+        notes.append("Its axes are left-handed, so one was reversed (see --handed).")
+        return "left"
+    raise Ambiguous(
+        "holds a body whose front cannot be told from its back. Add --handed left if its axes "
+        "are left-handed, as Unity's are, or else --handed right.",
+        "Which way round has the toes and hands in front?",
+        "handed",
+        [Choice(f"{hand.title()}-handed", hand) for hand in HANDS],
+    )

@@ -12,6 +12,7 @@ from bioview.formats.options import naming
 from bioview.formats.subjects import plain_subject
 from bioview.formats.text import read_text
 
+_MANY = 10
 _NTU_TRAINING = {
     *(1, 2, 4, 5, 8, 9, 13, 14, 15, 16, 17, 18, 19, 25, 27, 28, 31, 34, 35, 38, 45, 46, 47, 49, 50),
     *(52, 53, 54, 55, 56, 57, 58, 59, 70, 74, 78, 80, 81, 82, 83, 84, 85, 86, 89, 91, 92, 93, 94),
@@ -35,7 +36,7 @@ class PublicSet:
         if action and self.actions:
             names = self.actions.split()
             action = names[int(action) - 1] if 0 < int(action) <= len(names) else f"action_{action}"
-        return Entry(path, plain_subject(found["subject"]), action)
+        return Entry(path, plain_subject(found["subject"].lower()), action)
 
 
 KTH = PublicSet(
@@ -80,10 +81,13 @@ PUBLIC_SETS = (
 
 
 def find_public_set(files: Sequence[Path]) -> tuple[PublicSet, list[Entry]] | None:
-    """The set that most of the files belong to, and an entry for each of those."""
+    """The set that the files belong to, and an entry for each of its own.
+
+    They are most of the files, or else many, as in MHAD among those of its other sensors.
+    """
     for public in PUBLIC_SETS:
         entries = [entry for file in files if (entry := public.entry(file))]
-        if 2 * len(entries) > len(files):
+        if 2 * len(entries) > len(files) or len(entries) >= max(_MANY, len(files) / 50):
             return public, _each_once(entries)
     return None
 

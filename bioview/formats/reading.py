@@ -15,8 +15,9 @@ from bioview.formats.json_bodies import is_json, read_json_bodies
 from bioview.formats.labels_file import is_labels_file
 from bioview.formats.options import BadFile, ReadOptions, naming
 from bioview.formats.table_header import find_header
+from bioview.formats.table_inline import read_inline
 from bioview.formats.table_unnamed import read_unnamed
-from bioview.formats.text import read_text
+from bioview.formats.text import MAX_TEXT_BYTES, read_text
 
 VIDEO_SUFFIXES = (
     *(".mp4", ".avi", ".mov", ".mkv", ".webm", ".m4v", ".mpg", ".mpeg", ".wmv", ".flv"),
@@ -24,6 +25,9 @@ VIDEO_SUFFIXES = (
 )
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".trc", ".bvh", ".amc", ".skeleton", ".json", ".jsonl")
 SUFFIXES = (".bvrec", *_TEXT_SUFFIXES, *VIDEO_SUFFIXES)
+
+_MAX_BYTES = {".amc": 200_000_000, ".json": 300_000_000, ".jsonl": 300_000_000}
+"""Lower than for other text, since these take more memory for each byte."""
 
 _REFUSALS = {
     ".asf": "is only a skeleton, without motion. Open one of its .amc files.",
@@ -57,7 +61,7 @@ def read_original(path: Path, options: ReadOptions = DEFAULTS) -> Recording:
         if suffix in _REFUSALS:
             raise BadFile(_REFUSALS[suffix])
         if suffix != ".bvrec" and suffix not in VIDEO_SUFFIXES:
-            return to_recording(_capture(read_text(path), path, options), path, options)
+            return to_recording(_capture(path, options), path, options)
     recording = _read_binary(path)
     if replace(options, scenario=None) == DEFAULTS:
         return recording
@@ -76,8 +80,9 @@ def _read_binary(path: Path) -> Recording:
     return read_video(path)
 
 
-def _capture(text: str, path: Path, options: ReadOptions) -> Capture:
+def _capture(path: Path, options: ReadOptions) -> Capture:
     suffix = path.suffix.lower()
+    text = read_text(path, _MAX_BYTES.get(suffix, MAX_TEXT_BYTES))
     if suffix == ".bvh" or is_bvh(text):
         return read_bvh(text)
     if suffix == ".amc" or is_amc(text):
@@ -87,8 +92,8 @@ def _capture(text: str, path: Path, options: ReadOptions) -> Capture:
     lines, head = text.split("\n"), re.findall(r"(?m)^.*\S.*$", text[:4000])[:3]
     if suffix == ".skeleton" or kinect_sets.is_ntu(head):
         return kinect_sets.read_ntu(lines)
-    if head and kinect_sets.is_msr(head):
-        return kinect_sets.read_msr(lines, path)
+    if head and kinect_sets.is_msr(head, path):
+        return kinect_sets.read_msr(lines)
     if kinect_sets.UTKINECT_NAME.fullmatch(path.stem) and suffix == ".txt":
         return kinect_sets.read_utkinect(lines, path)
     return _table(lines, options)
@@ -102,4 +107,4 @@ def _table(lines: list[str], options: ReadOptions) -> Capture:
         return read_joint_table(header, lines, needs_clock=options.rate_hz is None)
     if is_labels_file(lines):
         raise BadFile("is a labels file, not a recording. Train on it, or open a file it lists.")
-    return read_unnamed(lines)
+    return read_inline(lines) or read_unnamed(lines)

@@ -7,7 +7,7 @@ import numpy as np
 from bioview.core.arrays import Floats
 from bioview.core.body import JOINT_COUNT
 from bioview.core.body import Joint as J
-from bioview.formats import anatomy
+from bioview.formats import anatomy, landmarks
 from bioview.formats.joint_names import (
     SPINE_NAMES,
     Found,
@@ -16,7 +16,7 @@ from bioview.formats.joint_names import (
     find_bodies,
     listed,
 )
-from bioview.formats.layouts import KINECT_LAYOUTS, ORDERS
+from bioview.formats.layouts import ORDERS, RATES_HZ
 from bioview.formats.options import LAYOUTS, Ambiguous, BadFile, Choice
 
 _FEWEST_JOINTS = 4
@@ -43,11 +43,22 @@ class Rig:
 
     @property
     def is_kinect(self) -> bool:
-        return self.layout in KINECT_LAYOUTS or not _KINECT_NAMES.isdisjoint(self.found)
+        return self.layout in RATES_HZ or not _KINECT_NAMES.isdisjoint(self.found)
+
+    @property
+    def is_azure(self) -> bool:
+        return "spinechest" in self.found
+
+    @property
+    def is_own(self) -> bool:
+        """Named as in bioview's own joint table, which promises metres and y up."""
+        return self.layout is None and "shouldercenter" in self.found
 
     @property
     def is_mediapipe(self) -> bool:
-        return "left footindex" in self.found or "left eyeinner" in self.found
+        """All of its landmarks, or some of them: a nose, and nothing along the back."""
+        has_trunk = any(joint in self.assigned for joint in (J.HipCenter, J.ShoulderCenter, J.Head))
+        return "left footindex" in self.found or ("nose" in self.found and not has_trunk)
 
     def body(self, points: Floats) -> Floats:
         """Frames x 20 x 3. Only the trunk's joints are made up, from the joints around them."""
@@ -95,13 +106,15 @@ def find_rigs(
     if are_known and is_trusted:
         return rigs
     sample = anatomy.sample(points)
+    # Columns of angles or speeds can be named like a second body.
+    rigs = [rig for rig in rigs if not JUMBLE < _misfit(rig, sample) < np.inf] or rigs
     named_misfit = _misfit(rigs[0], sample) if are_known else np.inf
     if named_misfit > _WORST_FIT:
         rig, misfit = likeliest_layout(sample)
         if rig and misfit < min(_WORST_FIT, 0.7 * named_misfit):
             return [rig]
-    # bioview's own joint table is taken at its word, and MediaPipe's is squashed by its picture.
-    is_excused = "shouldercenter" in rigs[0].found or rigs[0].is_mediapipe
+    # MediaPipe's landmarks are squashed by their picture.
+    is_excused = rigs[0].is_own or rigs[0].is_mediapipe
     if not are_known or (JUMBLE < named_misfit < np.inf and not is_excused):
         raise _ask_names(names)
     return rigs
@@ -115,8 +128,8 @@ def likeliest_layout(points: Floats) -> tuple[Rig | None, float]:
 
 
 def _misfit(rig: Rig, points: Floats) -> float:
-    # MediaPipe's depth is too rough to measure bones by.
-    return anatomy.misfit(rig.body(points) * [1, 1, not rig.is_mediapipe])
+    body = rig.body(points)
+    return landmarks.least_misfit(body) if rig.is_mediapipe else anatomy.misfit(body)
 
 
 def _layouts_of(count: int) -> list[str]:

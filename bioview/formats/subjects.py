@@ -19,6 +19,10 @@ def plain_subject(text: str) -> str:
     return numbered[1] if (numbered := _NUMBERED.fullmatch(text)) else text
 
 
+def is_numbered_subject(name: str) -> bool:
+    return _IN_A_NAME.fullmatch(name) is not None
+
+
 def subject_in_name(name: str) -> str | None:
     """The subject of a file or folder called, say, wave_s03_take2."""
     return plain_subject(found[1]) if (found := _IN_A_NAME.search(name)) else None

@@ -1,6 +1,7 @@
 """Which column of a joint table tells the time, and in what unit."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +14,24 @@ from bioview.formats.options import BadFile
 from bioview.formats.table_header import Header, squashed
 from bioview.formats.text import shown
 
-_TIME_WORDS = ("time", "stamp", "elapsed", "zeit", "temps", "tiempo", "tempo", "clock", "ticks")
+_TIME_WORDS = (
+    "time",
+    "stamp",
+    "elapsed",
+    "zeit",
+    "temps",
+    "tiempo",
+    "tempo",
+    "hora",
+    "clock",
+    "ticks",
+)
 _TIME_HEADINGS = {"t", "ts", "s", "sec", "secs", "seconds", "ms", "tms", "millis", "milliseconds"}
 _NOT_TIMES = {"delta", "dt", "start", "startime", "zone", "total", "duration"}
+_UNIT = re.compile(r"(?<=\d) ?(s|secs?|ms)$")
 _COUNTER = r"frame(s|id|no|nr|num|number|idx|index|count)?"
-_PACKED_DATE = re.compile(r"20\d\d[01]\d[0-3]\d[0-2]\d[0-5]\d[0-5]\d\d{3}")
-"""Year to millisecond without a break, which would pass for one large number."""
+_PACKED_TIME = re.compile(r"(?:20\d\d[01]\d[0-3]\d)?([0-2]?\d)([0-5]\d)([0-5]\d)(\d{3})")
+"""Hour or year to millisecond without a break, which would pass for one large number."""
 
 
 class Clock(NamedTuple):
@@ -42,6 +55,31 @@ def read_clock(header: Header, rows: Rows) -> Clock:
     if (counter := header.find(_COUNTER)) is not None:
         clocks.append(Clock(counter=_stamps(rows, counter)[0]))
     return next((clock for clock in clocks if clock.counter is not None), Clock())
+
+
+def clock_columns(header: Header) -> list[int]:
+    """All that hold times or frame numbers."""
+    counter = header.find(_COUNTER)
+    return _time_columns(header) + ([] if counter is None else [counter])
+
+
+def likeliest_clock(rows: Rows, columns: Sequence[int]) -> Clock:
+    """Of columns without headings, the first that keeps rising, and times before frame numbers."""
+    clocks = []
+    for column in columns:
+        try:
+            clock = column_clock(rows, column, None)
+        except BadFile:
+            continue  # Text, such as a name or a label.
+        stamps = clock.counter if clock.stamps_s is None else clock.stamps_s
+        if stamps is not None and _keeps_rising(stamps):
+            clocks.append(clock)
+    return min(clocks, key=lambda clock: clock.stamps_s is None, default=Clock())
+
+
+def _keeps_rising(stamps: Floats) -> bool:
+    steps = np.diff(stamps)
+    return bool((steps > 0).sum() > max(10 * (steps < 0).sum(), len(steps) / 60, 1))
 
 
 def _time_columns(header: Header) -> list[int]:
@@ -82,30 +120,34 @@ def column_clock(rows: Rows, column: int, heading: str | None) -> Clock:
 def _stamps(rows: Rows, column: int) -> tuple[Floats, bool]:
     """A column's values, and whether they are times of day, which are in seconds."""
     cells = rows.texts(column)
-    if _PACKED_DATE.fullmatch(cells[0]):
-        cells = [f"{cell[:8]} {cell[8:14]}.{cell[14:]}" for cell in cells]
+    if all(map(_PACKED_TIME.fullmatch, cells)):
+        cells = [_PACKED_TIME.sub(r"\1:\2:\3.\4", cell) for cell in cells]
     if rows.mark == ".":
         try:
             return _finite(np.array(cells, float)), False
         except ValueError:
             pass  # Not all are plain numbers, so each is looked at below.
-    stamps, is_clock = np.empty(len(cells)), False
+    stamps, fractions = np.empty(len(cells)), {}
     for row, cell in enumerate(cells):
         try:
-            stamps[row] = to_number(cell.removesuffix("s").strip(), rows.mark)
+            stamps[row] = to_number(_UNIT.sub("", cell), rows.mark)
         except ValueError:
-            stamps[row], is_clock = _clock_seconds(cell, rows.records[row][0]), True
-    return timing.past_midnight(stamps) if is_clock else _finite(stamps), is_clock
+            stamps[row], fractions[row] = _clock_parts(cell, rows.records[row][0])
+    if not fractions:
+        return _finite(stamps), False
+    clocks = list(fractions)
+    stamps[clocks] = timing.with_fractions(stamps[clocks], list(fractions.values()))
+    return stamps, True
 
 
 def _finite(stamps: Floats) -> Floats:
     return np.where(np.abs(stamps) < 1e20, stamps, np.nan)
 
 
-def _clock_seconds(cell: str, line_number: int) -> float:
-    if (seconds := timing.clock_seconds(cell)) is None:
+def _clock_parts(cell: str, line_number: int) -> tuple[float, str]:
+    if (parts := timing.clock_parts(cell)) is None:
         raise BadFile(
             f"has {shown(cell)} on line {line_number}, where a time such as 1.25 or 10:46:01.250 "
             "belongs. Correct it, or give the frames a second with --rate."
         )
-    return seconds
+    return parts

@@ -3,11 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from bioview.formats.csv_text import SEPARATORS, split_cells
-from bioview.formats.joint_names import recognise, words
+from bioview.formats.joint_names import is_joint, recognise, words
+from bioview.formats.numbers import is_number
 from bioview.formats.options import BadFile
 from bioview.formats.text import MAX_COLUMNS, check_count, shown
 
@@ -25,16 +27,20 @@ _STYLES = [
         r"(?P<name>.+)[_. ](?P<axis>[xyz])(?P<rest>[_. ].+)",
     )
 ]
-_BARE_AXIS = re.compile(r"(?:pos(?:ition)?|camera)?[\s_.]*([xyz])[_.]?\d*", re.IGNORECASE)
+_PLACE_WORDS = "pos|position|camera|space|joint|landmark|world|coord|coordinate|3d"
+_BARE_AXIS = re.compile(rf"(?:{_PLACE_WORDS})*([xyz])(?:{_PLACE_WORDS}|mm|cm|m|\d)*")
 _NOT_A_PLACE = re.compile(
     r"rot|rotation|ori|orient|orientation|q|quat|quaternion|angle|euler|vel|velocity|speed|acc|"
     r"accel|acceleration|gyro|colou?r|depth|pixel|px|screen|lean|floor"
 )
-_JOINT_COLUMNS = {"joint", "jointname", "jointtype", "jointid", "jointindex", "landmark"} | {
-    *("landmarkid", "landmarkname", "landmarkindex", "keypoint", "bodypart", "bone", "marker")
-}
+_JOINT_COLUMN = (
+    r"(joint|landmark|keypoint|bodypart|bone|marker|point|lm)(name|type|id|index|idx|no|number)?",
+    r"name|type|id|index|idx",
+)
+_LINES_BELOW = 40
 
 Columns = tuple[int, int, int]
+Cells = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -69,7 +75,7 @@ def find_header(lines: Sequence[str]) -> Header | None:
     return None
 
 
-def _cells(line: str, separator: str) -> tuple[str, ...]:
+def _cells(line: str, separator: str) -> Cells:
     if line.count(separator) > MAX_COLUMNS and separator != " ":
         check_count(line.rstrip(separator).count(separator) + 1, MAX_COLUMNS, "columns")
     cells = split_cells(line.lstrip("#\ufeff"), separator)[:MAX_COLUMNS]
@@ -80,15 +86,42 @@ def _header(lines: Sequence[str], index: int, separator: str) -> Header | None:
     headings = _cells(lines[index], separator)
     if separator == " " and any(mark in cell for cell in headings for mark in ",;|"):
         return None
-    bare = _bare_triples(headings)
-    joint = next((c for c, text in enumerate(headings) if squashed(text) in _JOINT_COLUMNS), None)
-    if len(bare) == 1 and joint is not None:
-        return Header(index, separator, headings, {"": bare[0]}, joint)
+    axes = "".join(map(_bare_axis, headings))
+    bare = [(at, at + 1, at + 2) for at in (m.start() for m in re.finditer("xyz", axes))]
+    if len(bare) < _FEWEST_POINTS and (points := _named_points(headings)):
+        return Header(index, separator, headings, points)
+    has_axes = set("xyz") <= set(axes)
+    if not has_axes and sum(map(is_joint, headings)) < 2 * _FEWEST_POINTS:
+        return None
+    following = lines[index + 1 : index + 1 + _LINES_BELOW]
+    below = [_cells(line, separator) for line in following if line.strip()]
+    header = Header(index, separator, headings, {})
     if len(bare) >= _FEWEST_POINTS:
         above = [_cells(line, separator) for line in lines[max(index - 5, 0) : index]]
-        return _stacked_header(index, separator, headings, bare, above)
-    points = _named_points(headings) or _whole_points(headings, lines[index + 1 :][:20], separator)
-    return Header(index, separator, headings, points) if points else None
+        return _stacked_header(header, bare, above, below)
+    return _long_header(header, axes, below) if has_axes else _header_of_names(header, below)
+
+
+def _bare_axis(heading: str) -> str:
+    """The axis of a heading such as "X (m)" that names no joint, or else a blank."""
+    found = _BARE_AXIS.fullmatch(squashed(heading))
+    return found[1] if found and not re.search("[=:]", heading) else " "
+
+
+def _cell(row: Sequence[str], column: int) -> str:
+    return row[column] if 0 <= column < len(row) else ""
+
+
+def _long_header(header: Header, axes: str, below: list[Cells]) -> Header | None:
+    """One x, y and z, beside a column that says whose they are."""
+    named = [
+        len({cell for row in below if is_joint(cell := _cell(row, column))})
+        for column in range(len(axes))
+    ]
+    by_heading = (column for p in _JOINT_COLUMN if (column := header.find(p)) is not None)
+    joint = named.index(max(named)) if max(named) >= _FEWEST_POINTS else next(by_heading, None)
+    columns = axes.index("x"), axes.index("y"), axes.index("z")
+    return None if joint is None else replace(header, points={"": columns}, joint_column=joint)
 
 
 @lru_cache(maxsize=64)
@@ -96,14 +129,14 @@ def _named_points(headings: tuple[str, ...]) -> dict[str, Columns]:
     """Headings such as Head_x, xHead and "Head X (m)"."""
     groups = max((_by_name(headings, style) for style in _STYLES), key=_completeness)
     points = {name: _xyz(axes) for name, axes in groups.items() if len(axes) == 3}
-    partial = {name: axes for name, axes in groups.items() if len(axes) == 2 and recognise(name)}
+    partial = {name: axes for name, axes in groups.items() if len(axes) == 2 and is_joint(name)}
     if len(partial) >= _FEWEST_POINTS > len(points) and not any("z" in a for a in partial.values()):
         raise BadFile("has x and y but no z, and bioview needs 3D joints. Open the video instead.")
     if len(points) < _FEWEST_POINTS:
         return {}
-    known = {recognise(name) for name in points}
+    known = {found.plain for found in map(recognise, points) if found}
     for name, axes in partial.items():
-        if recognise(name) not in known:
+        if (found := recognise(name)) and found.plain not in known:
             (absent,) = set("xyz") - set(axes)
             raise BadFile(f"has no {absent} column for {shown(name)}. Add it, or check the header.")
     return _with_one_pattern(points)
@@ -119,7 +152,7 @@ def _by_name(headings: Sequence[str], style: re.Pattern[str]) -> dict[str, dict[
                 name = spellings.setdefault(squashed(name), name)
                 groups[name][found["axis"].lower()].append(column)
     for name, axes in groups.items():
-        if len(axes) == 3 and recognise(name) and any(len(same) > 1 for same in axes.values()):
+        if len(axes) == 3 and is_joint(name) and any(len(same) > 1 for same in axes.values()):
             raise BadFile(f"has two columns for one axis of {shown(name)}. Remove one of them.")
     return groups
 
@@ -144,46 +177,42 @@ def _with_one_pattern(points: dict[str, Columns]) -> dict[str, Columns]:
     return {name: points[name] for name in names}
 
 
-def _bare_triples(headings: Sequence[str]) -> list[Columns]:
-    axes = "".join(m[1].lower() if (m := _BARE_AXIS.fullmatch(h)) else " " for h in headings)
-    return [(at, at + 1, at + 2) for at in (m.start() for m in re.finditer("xyz", axes))]
-
-
 def _stacked_header(
-    index: int,
-    separator: str,
-    headings: tuple[str, ...],
-    triples: list[Columns],
-    above: list[tuple[str, ...]],
+    header: Header, triples: list[Columns], above: list[Cells], below: list[Cells]
 ) -> Header:
     """Plain x, y, z headings, whose joints are named in a line above or in the cell before."""
-
-    def over(row: Sequence[str], column: int) -> str:
-        return row[column] if 0 <= column < len(row) else ""
-
-    triples = [t for t in triples if "rotation" not in (over(r, t[0]).lower() for r in above)]
-    candidates = [[over(row, x) for x, _, _ in triples] for row in above]
-    candidates.append([over(headings, x - 1) for x, _, _ in triples])
-    names = max(candidates, key=lambda names: len({recognise(name) for name in names}))
+    triples = [t for t in triples if "rotation" not in (_cell(r, t[0]).lower() for r in above)]
+    candidates = [[_cell(row, x) for x, _, _ in triples] for row in above]
+    candidates += [[_cell(row, x - 1) for x, _, _ in triples] for row in [header.headings, *below]]
+    names = max(candidates, key=lambda names: len(set(map(recognise, names))))
     if len(set(names)) < len(names) or not any(map(recognise, names)):
         names = [str(number) for number in range(len(triples))]
     merged = tuple(
-        heading or next((over(row, column) for row in reversed(above) if over(row, column)), "")
-        for column, heading in enumerate(headings)
+        heading or next(filter(None, (_cell(row, column) for row in reversed(above))), "")
+        for column, heading in enumerate(header.headings)
     )
-    return Header(index, separator, merged, dict(zip(names, triples, strict=True)))
+    return replace(header, headings=merged, points=dict(zip(names, triples, strict=True)))
 
 
-def _whole_points(
-    headings: Sequence[str], below: Sequence[str], separator: str
-) -> dict[str, Columns]:
-    """Headings that only name a joint, over cells such as "0.1 0.5 2.7" or "(0.1, 0.5, 2.7)"."""
-    points = {name: (c, c, c) for c, name in enumerate(headings) if recognise(name)}
-    if len(points) < 2 * _FEWEST_POINTS:
-        return {}
-    column = next(iter(points.values()))[0]
-    cells = (cell for line in below for cell in split_cells(line, separator)[column : column + 1])
-    return points if any(len(triple(cell).split()) == 3 for cell in cells) else {}
+def _header_of_names(header: Header, below: list[Cells]) -> Header | None:
+    """Headings that only name a joint. Each stands over a cell such as "(0.1, 0.5, 2.7)", or over
+    the first of three columns."""
+    firsts: dict[str, int] = {}
+    for column, heading in enumerate(header.headings):
+        if is_joint(name := re.sub(r"[_.\[ ]+[012]\]?$", "", heading)):
+            firsts.setdefault(name, column)
+    columns = list(firsts.values())
+    if len(columns) < 2 * _FEWEST_POINTS or not below:
+        return None
+    if any(len(triple(_cell(row, columns[0])).split()) == 3 for row in below):
+        return replace(header, points={name: (c, c, c) for name, c in firsts.items()})
+    if not is_number(_cell(below[0], columns[0])):
+        return None
+    if min(later - column for column, later in pairwise(columns)) < 3:
+        return None
+    headings = header.headings + ("",) * (len(below[0]) - len(header.headings))
+    points = {name: (c, c + 1, c + 2) for name, c in firsts.items()}
+    return replace(header, headings=headings, points=points)
 
 
 def triple(cell: str) -> str:

@@ -1,7 +1,6 @@
 """Tables of bare numbers, whose columns are told by the body that they make."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -10,45 +9,104 @@ from bioview.formats import anatomy
 from bioview.formats.capture import Capture, without_lost, without_unseen
 from bioview.formats.csv_text import SEPARATORS, records, split_cells
 from bioview.formats.layouts import ORDERS, numbered
-from bioview.formats.numbers import Rows, is_number
+from bioview.formats.numbers import Rows, is_number, to_number
 from bioview.formats.options import BadFile
 from bioview.formats.placing import UNKNOWN
 from bioview.formats.rigs import likeliest_layout
-from bioview.formats.table_clock import Clock, column_clock
+from bioview.formats.table_clock import likeliest_clock
 from bioview.formats.table_header import HEADER_LINES
 from bioview.formats.text import MAX_COLUMNS, MAX_FRAMES, check_count
+from bioview.formats.timing import stated_rate_hz
 
 _COUNTS = sorted({len(order) for order in ORDERS.values()})
-_STRIDES = (3, 4, 5, 7, 8)
+_STRIDES = (3, 4, 5, 7, 8, 9)
 """Columns for each joint: x, y, z, and perhaps confidences and a quaternion."""
 _MOST_EXTRAS = 4
 
+_Arrangement = tuple[int, int, int]
+"""The columns before the joints, the number of joints, and the columns of each."""
+
 
 def read_unnamed(lines: Sequence[str]) -> Capture:
+    """A row holds a frame, or in a narrow table a joint."""
     rows, notes = _find_rows(lines).without_cut_end()
-    check_count(len(rows), MAX_FRAMES, "rows")
-    first = rows.cells(0)
-    numeric = [column for column in range(rows.width) if is_number(first[column])]
-    values = np.full((len(rows), rows.width), np.nan)
-    values[:, numeric] = rows.floats(numeric)
-    lead, count, stride = _arrangement(values)
+    is_wide = rows.width >= 3 * _COUNTS[0]
+    check_count(len(rows), MAX_FRAMES * (1 if is_wide else 10), "rows")
+    values = _numbers(rows)
+    if is_wide:
+        lead, count, stride = _likeliest(values, _wide_arrangements(rows.width))
+        spare = [*range(lead), *range(lead + count * stride, rows.width)]
+    else:
+        count, stride = _period(values), rows.width
+        if count not in _COUNTS:
+            raise _no_joints()
+        rows = rows.only(range(0, len(rows) - count + 1, count))
+        values = values[: len(rows) * count].reshape(len(rows), -1)
+        lead = _likeliest(values, ((lead, count, stride) for lead in range(stride - 2)))[0]
+        spare = [*range(lead), *range(lead + 3, stride)]
     joints = _joints(values, lead, count, stride)
     points = joints[..., :3]
-    if count == len(ORDERS["mediapipe"]) and stride in (4, 5):
+    if count == len(ORDERS["mediapipe"]) and stride > 3 and _are_shares(joints[..., 3]):
         points = without_unseen(points, joints[..., 3])
-    clock = _clock(rows, [*range(lead), *range(lead + count * stride, rows.width)])
-    capture = Capture(points, numbered(count), UNKNOWN, clock.stamps_s, clock.counter)
-    return replace(capture, notes=notes + clock.notes)
+    stamps_s, counter, clock_notes = likeliest_clock(rows, spare)
+    rate_hz = stated_rate_hz(lines[: rows.records[0][0] - 1])
+    notes += clock_notes
+    return Capture(points, numbered(count), UNKNOWN, stamps_s, counter, rate_hz, notes=notes)
+
+
+def _period(values: Floats) -> int:
+    """After how many rows a table with a row for each joint comes back to the same joint."""
+    sample = np.clip(values[np.isfinite(values).any(axis=1)][:2000], -1e9, 1e9)
+    sample /= np.fmax.reduce(sample, initial=-1e9) - np.fmin.reduce(sample, initial=1e9) + 1e-9
+    lags = range(_COUNTS[0], min(_COUNTS[-1] + 1, len(sample)))
+    gaps = {
+        lag: np.nansum(np.abs(sample[lag:] - sample[:-lag])) / (len(sample) - lag) for lag in lags
+    }
+    return min(gaps, key=gaps.__getitem__, default=0)
+
+
+def _are_shares(values: Floats) -> bool:
+    return not ((values < 0) | (values > 1)).any() and bool((values > 0.5).any())
+
+
+def _numbers(rows: Rows) -> Floats:
+    """Rows x columns, with NaN for a column of text."""
+    sample = [rows.cells(row) for row in range(0, len(rows), len(rows) // 20 + 1)]
+    numeric = [
+        c for c in range(rows.width) if any(is_number("".join(r[c : c + 1])) for r in sample)
+    ]
+    values = np.full((len(rows), rows.width), np.nan)
+    values[:, numeric] = rows.floats(numeric)
+    return values
 
 
 def _find_rows(lines: Sequence[str]) -> Rows:
-    for index, line in enumerate(lines[:HEADER_LINES]):
-        for separator in SEPARATORS:
-            cells = split_cells(line[: 30 * MAX_COLUMNS].rstrip(separator), separator)
-            numbers = [cell for cell in cells[:MAX_COLUMNS] if is_number(cell)]
-            if len(numbers) >= 3 * _COUNTS[0] and not _only_counts(numbers):
-                return Rows(records(lines, index, separator), separator, len(cells))
-    raise BadFile(
+    """From the first line that has enough numbers for a body, or failing that for a joint."""
+    for fewest in 3 * _COUNTS[0], 3:
+        for index, line in enumerate(lines[:HEADER_LINES]):
+            splits = {s: _cells(line, s) for s in SEPARATORS if s in line}
+            numbers = {s: list(filter(is_number, cells)) for s, cells in splits.items()}
+            separator = max(numbers, key=lambda s: len(numbers[s]), default="")
+            if len(found := numbers.get(separator, [])) >= fewest and not _only_counts(found):
+                width = len(splits[separator])
+                while index and _is_lost_frame(lines[index - 1], separator, width):
+                    index -= 1
+                return Rows(records(lines, index, separator), separator, width)
+    raise _no_joints()
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return split_cells(line[: 30 * MAX_COLUMNS].rstrip(separator), separator)[:MAX_COLUMNS]
+
+
+def _is_lost_frame(line: str, separator: str, width: int) -> bool:
+    """A time, and then a full row of cells without numbers."""
+    cells = split_cells(line, separator)
+    return len(cells) >= width and is_number(cells[0]) and not is_number(cells[width // 2])
+
+
+def _no_joints() -> BadFile:
+    return BadFile(
         "holds no joints that bioview can find. A joint table starts with a header such as "
         "time,HipCenter_x,HipCenter_y,HipCenter_z. Add one, or export the file as BVH."
     )
@@ -56,50 +114,38 @@ def _find_rows(lines: Sequence[str]) -> Rows:
 
 def _only_counts(numbers: list[str]) -> bool:
     """A header of column numbers, as pandas writes it."""
-    return all(map(str.isdecimal, numbers)) and set(np.diff(list(map(float, numbers)))) == {1}
+    return set(np.diff([to_number(n, "," if "," in n else ".") for n in numbers])) == {1}
 
 
 def _joints(values: Floats, lead: int, count: int, stride: int) -> Floats:
+    """Frames x joints x the columns from each joint's x on."""
+    if short := max(lead + count * stride - values.shape[1], 0):
+        values = np.pad(values, ((0, 0), (0, short)), constant_values=np.nan)
     return values[:, lead : lead + count * stride].reshape(len(values), count, stride)
 
 
-def _arrangements(width: int) -> Iterator[tuple[int, int, int]]:
+def _wide_arrangements(width: int) -> Iterator[_Arrangement]:
     for count in _COUNTS:
         for stride in _STRIDES:
             if 0 <= (extras := width - count * stride) <= _MOST_EXTRAS:
                 yield from ((lead, count, stride) for lead in range(extras, -1, -1))
 
 
-def _arrangement(values: Floats) -> tuple[int, int, int]:
-    """The columns before the joints, the number of joints, and the columns of each."""
+def _likeliest(values: Floats, arrangements: Iterable[_Arrangement]) -> _Arrangement:
     sample = values[:: len(values) // 200 + 1]
 
-    def misfit(arrangement: tuple[int, int, int]) -> float:
-        points = without_lost(_joints(sample, *arrangement)[..., :3])
-        return likeliest_layout(anatomy.sample(points))[1]
+    def misfit(arrangement: _Arrangement) -> float:
+        points = anatomy.sample(without_lost(_joints(sample, *arrangement)[..., :3]))
+        rig, error = likeliest_layout(points)
+        if rig is None:
+            return error
+        # Starting one column early makes much the same body, but lays it along another axis.
+        share = anatomy.shares_upright(rig.body(points))
+        return error + 0.1 * (1 - share["y"] - share["-y"] - share["z"] / 2)
 
-    if best := min(_arrangements(values.shape[1]), key=misfit, default=None):
+    if best := min(arrangements, key=misfit, default=None):
         return best
     raise BadFile(
         f"has {values.shape[1]} columns of numbers without names, which fit no known skeleton. "
         "Add a header such as time,HipCenter_x,HipCenter_y,HipCenter_z."
     )
-
-
-def _clock(rows: Rows, columns: Sequence[int]) -> Clock:
-    """The first spare column that keeps rising, with times preferred to frame numbers."""
-    clocks = []
-    for column in columns:
-        try:
-            clock = column_clock(rows, column, None)
-        except BadFile:
-            continue  # Text, such as a name or a label.
-        stamps = clock.counter if clock.stamps_s is None else clock.stamps_s
-        if stamps is not None and _keeps_rising(stamps):
-            clocks.append(clock)
-    return min(clocks, key=lambda clock: clock.stamps_s is None, default=Clock())
-
-
-def _keeps_rising(stamps: Floats) -> bool:
-    steps = np.diff(stamps)
-    return bool((steps > 0).sum() > max(10 * (steps < 0).sum(), len(steps) / 60, 1))

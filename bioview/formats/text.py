@@ -24,8 +24,9 @@ def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
             f"{max_bytes / 1e6:,.0f} MB. Split it into smaller files."
         )
     match = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=2).best()
-    if match is None or "\0" in (text := str(match).rstrip("\0\x1a")):
+    if match is None or "\0\0" in (text := str(match).rstrip("\0\x1a")):
         raise BadFile("is not text, nor a video or a recording. Export it as CSV or BVH.")
+    text = text.replace("\0", "")
     if not text or text.isspace():
         raise BadFile("is empty. Copy or export it again.")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -25,28 +25,60 @@ _NAMED_TICKS_S = {
 }
 _CLOCK = re.compile(
     r"(?<![\d:])(?:(?P<h>\d+):)?(?P<m>\d\d?):(?P<s>\d\d?)"
-    r"(?:[.,](?P<fraction>\d+)|:(?P<ms>\d{1,3}))?(?![\d:])\s*(?P<half>[ap]\.?m)?",
+    r"(?P<fraction>[.,:;]\d+)?(?![\d:])\s*(?P<half>[ap]\.?m)?",
     re.IGNORECASE,
 )
 _DASHED_CLOCK = re.compile(
     r"(?:^|\d{4}\D?\d\d?\D?\d\d?\D|\d\d?\D\d\d?\D\d{4}\D)"
-    r"(?P<h>\d\d)(?P<dash>[-_.]?)(?P<m>\d\d)(?P=dash)(?P<s>\d\d)(?:[-_.,](?P<fraction>\d+))?$"
+    r"(?P<h>\d\d)(?P<dash>[-_.]?)(?P<m>\d\d)(?P=dash)(?P<s>\d\d)(?P<fraction>[-_.,]\d+)?$"
+)
+_STATED_RATE = re.compile(
+    r"(?:rate|fps|frequency)[^\w\n]{1,4}([1-9]\d{0,2}(?:[.,]\d\d?\b|\.\d+)?)\b|"
+    r"\b([1-9]\d{0,2}(?:[.,]\d+)?) ?(?:fps|hz)\b",
+    re.IGNORECASE,
 )
 
 
-def clock_seconds(text: str) -> float | None:
-    """Seconds into the day of a time such as 1:02.5 or 2017-07-31T10:46:01Z, whatever its date."""
+def stated_rate_hz(preamble: Sequence[str]) -> float | None:
+    """The rate that a line such as "Frame rate: 25" gives."""
+    found = _STATED_RATE.search("\n".join(preamble))
+    return float((found[1] or found[2]).replace(",", ".")) if found else None
+
+
+def clock_parts(text: str) -> tuple[float, str] | None:
+    """Whole seconds into the day, and the digits after them, of a time such as 1:02.5 or
+    2017-07-31T10:46:01Z."""
     if not (found := _CLOCK.search(text) or _DASHED_CLOCK.search(text)):
         return None
-    parts = found.groupdict()
-    hours = float(parts["h"] or 0)
-    if half := parts.get("half"):
+    hours = float(found["h"] or 0)
+    if half := found.groupdict().get("half"):
         hours = hours % 12 + 12 * (half[0] in "pP")
-    fraction = float(f"0.{parts['fraction'] or 0}") + int(parts.get("ms") or 0) / 1000
-    return 3600 * hours + 60 * int(parts["m"]) + int(parts["s"]) + fraction
+    return 3600 * hours + 60 * int(found["m"]) + int(found["s"]), (found["fraction"] or "")[1:10]
 
 
-def past_midnight(clock_s: Floats) -> Floats:
+def clock_seconds(text: str) -> float | None:
+    parts = clock_parts(text)
+    return None if parts is None else parts[0] + float(f"0.{parts[1]}")
+
+
+def with_fractions(whole_s: Floats, digits: Sequence[str]) -> Floats:
+    """Seconds from a column of `clock_parts`.
+
+    The digits are decimals, unless the clock runs far more evenly when they count milliseconds
+    without leading zeros, or frames as in a time code.
+    """
+    whole_s = _past_midnight(whole_s)
+    counts = np.array([int(text or 0) for text in digits])
+    readings = [np.array([float(f"0.{text}") for text in digits])]
+    if counts.max() < 1000:
+        readings += [counts / 1000] if counts.max() > 120 or np.ptp(whole_s) else []
+        readings += [counts / (counts.max() + 1)] if np.ptp(whole_s) else []
+    roughness = [np.minimum(np.diff(whole_s + parts) ** 2, 1).sum() for parts in readings]
+    roughness[0] *= 0.7
+    return whole_s + readings[int(np.argmin(roughness))]
+
+
+def _past_midnight(clock_s: Floats) -> Floats:
     """Carry on counting where a clock of 24 hours, 12 hours or 60 minutes goes round."""
     steps_s = np.diff(clock_s, prepend=clock_s[:1])
     turns_s = sum(turn * (np.abs(steps_s + turn) < 60) for turn in (86_400, 43_200, 3_600))
@@ -67,7 +99,7 @@ def typical_step(stamps: Floats) -> float | None:
     changes = known[np.diff(stamps[known], prepend=np.nan) != 0]
     steps = np.diff(stamps[changes]) / np.diff(changes)
     # The first tick of a coarse clock is seen only in part.
-    steps = steps[1:] if len(steps) > 1 else steps
+    steps = steps[1:] if len(steps) > 1 or len(known) > 2 * len(changes) else steps
     return float(np.median(steps[steps > 0])) if (steps > 0).any() else None
 
 

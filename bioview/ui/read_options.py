@@ -1,21 +1,24 @@
 """Asking what a file leaves open, such as its units, with a preview of each answer."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from PyQt6.QtWidgets import (
     QComboBox,
     QDialog,
     QDoubleSpinBox,
+    QFileDialog,
     QFormLayout,
     QWidget,
 )
 
 from bioview.core.body import JOINT_NAMES
 from bioview.core.recording import Recording
-from bioview.formats.options import LAYOUTS, UNITS, UP_AXES, Ambiguous, Choice, ReadOptions
+from bioview.formats.joint_names import assign, find_bodies
+from bioview.formats.options import HANDS, LAYOUTS, UNITS, UP_AXES, Ambiguous, Choice, ReadOptions
 from bioview.formats.reading import read_recording
 from bioview.ui.clip_player import ClipView, Clock
 from bioview.ui.jobs import Job
@@ -23,15 +26,18 @@ from bioview.ui.widgets import ElidedLabel, button, column, holding, label, row,
 
 _AUTOMATIC = "Work it out"
 _BY_NAME = "Match the names below"
-_USUAL_RATE_HZ = 30.0
+_BROWSE = "Choose a file…"
 _FIELDS = {
     "units": ("Units", [Choice(name, name) for name in UNITS]),
-    "up": ("Up axis", [Choice(name, name) for name in UP_AXES]),
-    "mirror": ("Left and right", [Choice("As in the file", False), Choice("Swapped", True)]),
+    "up": ("Up axis", [Choice(f"{name} is up", name) for name in UP_AXES]),
+    "handed": ("Axes", [Choice(f"{name.title()}-handed", name) for name in HANDS]),
+    "mirror": ("Left and right", [Choice("Swapped", True)]),
     "person": ("Performer", []),
     "skeleton": ("Skeleton file", []),
-    "joints": ("Joints", [Choice(name, name) for name in LAYOUTS]),
+    "joints": ("Joints", [Choice(f"In the order of {name}", name) for name in LAYOUTS]),
 }
+_OPTION_HINT = re.compile(r" \(see --\w+\)|(?<=\.) [^.]*--\w.*")
+"""Advice for the command line, which the boxes here replace."""
 
 
 def ask_read_options(
@@ -63,6 +69,9 @@ class ReadOptionsDialog(QDialog):
         self.rate = self._rate_box(options.rate_hz)
         self.boxes = {option: self._choice_box(option) for option in _FIELDS}
         self.joint_boxes: dict[str, QComboBox] = {}
+        self.browse_button = button(_BROWSE, self._browse)
+        self._form.insertRow(self._form.rowCount() - 1, "", self.browse_button)
+        self._form.setRowVisible(self.browse_button, path.suffix.lower() == ".amc")
         self._lay_out()
         self._read()
 
@@ -110,9 +119,13 @@ class ReadOptionsDialog(QDialog):
 
     def _choice_box(self, option: str) -> QComboBox:
         title, choices = _FIELDS[option]
-        if (given := getattr(self._given, option)) not in (None, *(c.value for c in choices)):
+        if (given := getattr(self._given, option) or None) not in (
+            None,
+            *(c.value for c in choices),
+        ):
             choices = [*choices, Choice(str(given), given)]
-        box = self._box(title, [Choice(_AUTOMATIC, None), *choices])
+        unset = "As in the file" if option == "mirror" else _AUTOMATIC
+        box = self._box(title, [Choice(unset, None), *choices])
         box.setCurrentIndex(next(i for i in range(box.count()) if box.itemData(i) == given))
         self._form.setRowVisible(box, bool(choices))
         return box
@@ -125,6 +138,12 @@ class ReadOptionsDialog(QDialog):
         box.activated.connect(self._read)
         self._form.addRow(title, box)
         return box
+
+    def _browse(self) -> None:
+        folder = str(self._path.parent)
+        if name := QFileDialog.getOpenFileName(self, _BROWSE, folder, "Skeletons (*.asf)")[0]:
+            self._put_first("skeleton", [Choice(Path(name).name, Path(name))])
+            self._read()
 
     def _read(self) -> None:
         if self._job:
@@ -142,7 +161,12 @@ class ReadOptionsDialog(QDialog):
     def _show(self, recording: Recording) -> None:
         self.preview.show_recording(recording)
         self._clock.loop(*recording.time_s[[0, -1]].tolist())
-        self.verdict.setText(" ".join([_measures(recording), *recording.notes]))
+        notes = (_OPTION_HINT.sub("", note) for note in recording.notes)
+        self.verdict.setText(" ".join([_measures(recording), *notes]))
+        if recording.others_m is not None and (box := self.boxes["person"]).count() == 1:
+            for person in range(1, recording.others_m[:1].shape[1] + 2):
+                box.addItem(f"Person {person}", person)
+            self._form.setRowVisible(box, True)
         self.open_button.setEnabled(True)
 
     def _refuse(self, message: str) -> None:
@@ -154,20 +178,26 @@ class ReadOptionsDialog(QDialog):
             self._read()
         else:
             self.preview.show_message("There is nothing to show with these answers.")
-            self.verdict.setText(message)
+            cause = message.replace(str(self._path), "This file")
+            self.verdict.setText(_OPTION_HINT.sub("", cause))
 
     def _offer(self, error: Ambiguous) -> None:
         """Put the reader's own suggestions first, and try the first of them."""
         if error.option == "rate_hz":
-            first: Any = error.choices[0].value if error.choices else _USUAL_RATE_HZ
-            self.rate.setValue(first)
+            self.rate.setValue(cast(float, error.choices[0].value))
             self.rate.setFocus()
             return
-        box, choices = self.boxes[error.option], list(error.choices)
+        choices = list(error.choices)
         if error.names:
             choices.append(Choice(_BY_NAME, _BY_NAME))
             names = [Choice("Not in the file", None), *(Choice(n, n) for n in error.names)]
             self.joint_boxes = {joint: self._box(joint, names) for joint in JOINT_NAMES}
+            for joint, index in assign(find_bodies(error.names)[0]).items():
+                self.joint_boxes[JOINT_NAMES[joint]].setCurrentIndex(index + 1)
+        self._put_first(error.option, choices)
+
+    def _put_first(self, option: str, choices: list[Choice]) -> None:
+        box = self.boxes[option]
         for place, choice in enumerate(choices, 1):
             box.removeItem(box.findData(choice.value))
             box.insertItem(place, choice.label, choice.value)

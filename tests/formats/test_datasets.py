@@ -76,6 +76,27 @@ def test_a_folder_for_each_action(tmp_path):
     assert not data_set.skipped
 
 
+def test_folders_for_splits_and_people_are_not_actions(tmp_path):
+    fill(tmp_path, "test/bow/a.csv train/subject2/wave/a.csv train/subject3/p1/a.csv")
+    assert summary(read_data_set(tmp_path)) == [(None, "bow"), ("2", "wave"), ("3", "p1")]
+
+
+def test_one_action_spelled_in_several_ways_and_files_without_endings(tmp_path):
+    fill(tmp_path, "a.csv b.csv c.csv")
+    write(tmp_path / "labels.csv", "file,action\na,BOW\nb.csv,bow.\nc.csv,bow\n")
+    assert summary(read_data_set(tmp_path)) == [(None, "bow")] * 3
+
+
+def test_mhad_among_the_files_of_its_other_sensors(tmp_path):
+    takes = [f"s{subject:02}_a01_r01" for subject in range(1, 13)]
+    for take in takes:
+        write(tmp_path / f"Mocap/SkeletalData/skl_{take}.bvh", rigged.bvh_text())
+        fill(tmp_path, f"Mocap/OpticalData/moc_{take}.txt Accelerometer/acc_h01_{take}.txt", "1 2")
+    data_set = read_data_set(tmp_path)
+    assert summary(data_set) == [(str(subject), "jumping_in_place") for subject in range(1, 13)]
+    assert (data_set.skipped, data_set.test_subjects) == ((), ("8", "9", "10", "11", "12"))
+
+
 def test_choosing_subjects(tmp_path):
     fill(tmp_path, "wave/s01.csv wave/s02.csv bow/s03.csv")
     assert summary(read_data_set(tmp_path, subjects=["01", "3"])) == [("3", "bow"), ("1", "wave")]

@@ -133,7 +133,7 @@ def test_a_body_along_z_without_a_floor_is_asked_about(tmp_path):
 def test_left_handed_axes_are_undone_unless_the_user_objects(read):
     flipped = JOINTS * [-1, 1, 1]
     assert_same(read(table(flipped)), JOINTS)
-    assert_same(read(table(flipped), mirror=False), flipped)
+    assert_same(read(table(flipped), handed="right"), flipped)
 
 
 def test_mirroring_swaps_the_sides(read):
@@ -164,44 +164,22 @@ def test_known_names_over_jumbled_numbers_are_asked_about(read):
         read(table(JOINTS[:, np.random.default_rng(0).permutation(20)], MIXAMO))
 
 
-def as_mediapipe(joints):
+def as_mediapipe(joints, depth_gain=3.5):
     """Fractions of a 4:3 picture that is 2.4 m high, in which the right hand is on the left."""
-    rows = [
-        *[3] * 11,
-        4,
-        8,
-        5,
-        9,
-        6,
-        10,
-        7,
-        11,
-        7,
-        11,
-        7,
-        11,
-        12,
-        16,
-        13,
-        17,
-        14,
-        18,
-        14,
-        18,
-        15,
-        19,
-    ]
-    places = (joints[:, rows] - [0.3, 0, 2.5]) * [-1 / 3.2, -1 / 2.4, 1 / 3.2] + [0.5, 0.5, 0]
+    arms, legs = [4, 8, 5, 9, 6, 10, *[7, 11] * 3], [12, 16, 13, 17, 14, 18, 14, 18, 15, 19]
+    places = joints[:, [3] * 11 + arms + legs] - [0.3, 0, 2.5]
+    places = places * [-1 / 3.2, -1 / 2.4, depth_gain / 3.2] + [0.5, 0.5, 0]
     visibility = np.ones((*places.shape[:2], 1))
     visibility[:, 31:] = 0.1
     values = np.concatenate([places, visibility], axis=2).reshape(len(joints), -1)
     return [["", *map(str, range(132))], *([str(i), *map(str, v)] for i, v in enumerate(values))]
 
 
-def test_mediapipe_needs_its_rate_and_loses_what_it_did_not_see(read):
+@pytest.mark.parametrize("depth_gain", [3.5, 1])
+def test_mediapipe_needs_its_rate_and_loses_what_it_did_not_see(read, depth_gain):
     with pytest.raises(Ambiguous, match="--rate"):
         read(as_mediapipe(JOINTS))
-    joints_m = read(as_mediapipe(JOINTS), rate_hz=25).joints_m[:]
+    joints_m = read(as_mediapipe(JOINTS, depth_gain), rate_hz=25).joints_m[:]
     assert np.isnan(joints_m[:, [15, 19]]).all()
     seen = [3, *range(4, 15)]
     from_hip = joints_m[:, seen] - joints_m[:, 12:13]

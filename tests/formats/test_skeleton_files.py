@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bioview.core.body import JOINT_NAMES
 from bioview.core.errors import BioviewError
 from bioview.core.events import Label
 from bioview.formats.options import Ambiguous, ReadOptions
@@ -167,9 +168,17 @@ def test_absent_and_oversized_files_and_folders_are_refused(tmp_path):
             read_recording(tmp_path / name)
 
 
+LONG = [
+    [f"0:0{frame}.5", name, *map(str, point)]
+    for frame in range(3)
+    for name, point in zip(JOINT_NAMES, JOINTS[frame], strict=True)
+]
 SAMPLES = {
     "take.csv": text(table(JOINTS[:4])),
     "bare.csv": text(table(JOINTS[:4])[1:]),
+    "long.csv": "time,joint,x,y,z\n" + text(LONG),
+    "log.txt": text(LONG, " "),
+    "narrow.txt": msr_text(JOINTS[:3]),
     "take.bvh": rigged.bvh_text(),
     "take.amc": rigged.amc_text(),
     "take.asf": rigged.asf_text(),

@@ -1,0 +1,192 @@
+"""One movement, written as different recorders and exporters write it."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+
+from bioview.core.body import JOINT_NAMES
+from bioview.formats.options import Ambiguous, ReadOptions
+from bioview.formats.reading import read_recording
+from tests.formats import rigged
+from tests.formats.bodies import V2_NAMES, as_v2, assert_same, table, text, waving, write
+
+JOINTS = waving(60)
+V2 = as_v2(JOINTS).round(4)
+
+
+@pytest.fixture
+def read(tmp_path):
+    return lambda content, name="take.txt", **options: read_recording(
+        write(tmp_path / name, content), ReadOptions(**options)
+    )
+
+
+def lines(row, before=""):
+    """A line for each joint of each frame, 25 frames a second."""
+    written = []
+    for frame, points in enumerate(V2):
+        moment = {"frame": frame, "s": f"{0.04 * frame:.2f}", "ms": 40 * frame}
+        written += [before.format(**moment)] if before else []
+        written += [
+            row.format(**moment, name=name, k=k, x=x, y=y, z=z)
+            for k, (name, (x, y, z)) in enumerate(zip(V2_NAMES, points, strict=True))
+        ]
+    return written
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "before"),
+    [
+        ("time,name,x,y,z", "{s},{name},{x},{y},{z}", ""),
+        ("Timestamp;Type;X (m);Y (m);Z (m)", "{ms};{name};{x};{y};{z}", ""),
+        ("frame,time,id,x_pos,y_pos,z_pos", "{frame},{s},{k},{x},{y},{z}", ""),
+        ("z,y,x,joint,time", "{z},{y},{x},{name},{s}", ""),
+        ("t,Joint,colorX,colorY,JointX,JointY,JointZ", "{s},{name},5,6,{x},{y},{z}", ""),
+        ("", "{ms},{name},{x},{y},{z}", ""),
+        ("", "{s} {name} 2 {x} {y} {z}", ""),
+        ("", "{s},{k},{x},{y},{z}", ""),
+        ("25 fps", "{x} {y} {z} 2", ""),
+        ("", "{name}: X={x} Y={y} Z={z}", "Time: {s}"),
+        ("", "  {name} ({x}, {y}, {z})", "\n{ms}"),
+    ],
+)
+def test_a_line_for_each_joint(read, header, row, before):
+    assert_same(read("\n".join([header, *lines(row, before)])), JOINTS)
+
+
+def test_lines_sorted_by_joint_or_with_some_missing(read):
+    rows = lines("{name},{s},{x},{y},{z}")
+    assert_same(read("\n".join(["joint,time,x,y,z", *sorted(rows)])), JOINTS)
+    del rows[25 * 3]
+    expected = JOINTS.copy()
+    expected[3, 0] = np.nan
+    assert_same(read("\n".join(["joint,time,x,y,z", *rows])), expected)
+
+
+@pytest.mark.parametrize("header", ["", "time" + ",Joint,X,Y,Z" * 25])
+def test_names_among_the_numbers_of_a_row(read, header):
+    cells = np.reshape(lines("{name},{x},{y},{z}"), (-1, 25))
+    rows = [",".join([f"{0.04 * frame:.2f}", *sorted(row)]) for frame, row in enumerate(cells)]
+    assert_same(read("\n".join([header, *rows])), JOINTS)
+
+
+@pytest.mark.parametrize("over", ["{0},,", "{0},{0},{0}", "{0}_0,{0}_1,{0}_2"])
+def test_one_name_over_three_columns(read, over):
+    header = ",".join(["time", *map(over.format, reversed(JOINT_NAMES))])
+    assert_same(read(f"{header}\n{text(table(JOINTS[:, ::-1])[1:])}"), JOINTS)
+
+
+def test_angles_beside_places_are_no_second_body(read):
+    angles = np.random.default_rng(0).uniform(-90, 90, V2.shape)
+    turns, places = (
+        table(angles, V2_NAMES, "{name}_r{axis}", None),
+        table(V2, V2_NAMES, "{name}_t{axis}"),
+    )
+    recording = read([first + second for first, second in zip(turns, places, strict=True)])
+    assert_same(recording, JOINTS)
+    assert recording.others_m is None
+
+
+def test_without_a_header_the_first_frames_may_be_lost(read):
+    expected = JOINTS.copy()
+    expected[0] = expected[1, 7] = np.nan
+    assert_same(read(text(table(expected)[1:]).replace("nan", "")), expected)
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        lambda s, frame: f"10:46:{s:02}:{frame:02}",
+        lambda s, frame: f"10:46:{s}.{40 * frame}",
+        lambda s, frame: f"10{46 + (59 + s) // 60}{(59 + s) % 60:02}{40 * frame:03}",
+        lambda s, frame: f"{1000 * s + 40 * frame} ms",
+    ],
+    ids=["time code", "milliseconds without zeros", "packed", "with a unit"],
+)
+def test_clocks(read, stamp):
+    stamps = [stamp(*divmod(frame, 25)) for frame in range(len(JOINTS))]
+    assert_same(read(table(JOINTS, stamps=stamps)), JOINTS)
+
+
+def test_a_coarse_clock_counts_only_once_a_whole_tick_is_seen(read):
+    stamps = [f"10:46:0{(frame + 20) // 25}" for frame in range(len(JOINTS))]
+    assert_same(read(table(JOINTS, stamps=stamps)), JOINTS)
+    short = read(table(JOINTS[:20], stamps=stamps[:20]))
+    assert_same(short, JOINTS[:20], 1 / 30)
+    assert "--rate" in short.notes[0]
+
+
+def xyz(point):
+    return dict(zip("XYZ", point, strict=True))
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        lambda body: {"body": {"bodies": [{"tracked": False}, {"joints": list(map(xyz, body))}]}},
+        lambda body: {
+            "Joints": [{"name": n, "position": p} for n, p in zip(V2_NAMES, body, strict=True)]
+        },
+        lambda body: {
+            name: {"Position": xyz(p), "Orientation": xyz([0, 0, 0]) | {"W": 1}}
+            for name, p in zip(V2_NAMES, body, strict=True)
+        },
+        lambda body: {"landmarks": [[[0.5] * 3] * 25], "worldLandmarks": [body]},
+    ],
+)
+def test_bodies_anywhere_in_json(read, frame):
+    frames = list(map(frame, V2.tolist()))
+    assert_same(read(json.dumps({"fps": 25, "take": frames})), JOINTS)
+    timed = (json.dumps(f | {"timestampMs": 40 * n}) for n, f in enumerate(frames))
+    assert_same(read("\n".join(timed)), JOINTS)
+
+
+@pytest.mark.parametrize(
+    ("spelling", "limbs"),
+    [
+        ("{s}_{name}", "up_arm low_arm hand up_leg low_leg foot"),
+        ("{side}{name}", "Shoulder Elbow Wrist Hip Knee Ankle"),
+        ("Anna_{S}{name}", "UArm FArm Hand Thigh Shin Foot"),
+        ("{name}.{S}", "upperarm01 lowerarm01 wrist upperleg01 lowerleg01 foot"),
+        ("{name}.{s}", "arm_stretch forearm_stretch hand thigh_stretch leg_stretch foot"),
+        ("{s}_{name}_bind", "arm forearm hand upleg leg foot"),
+        ("mixamorig_{side}{name}", "Arm_08 ForeArm_09 Hand_010 UpLeg_055 Leg_056 Foot_057"),
+    ],
+    ids=["mocopi", "xsens", "motive", "makehuman", "auto-rig", "maya", "gltf"],
+)
+def test_bvh_of_other_rigs(read, spelling, limbs):
+    names = dict(
+        zip(("Arm", "ForeArm", "Hand", "UpLeg", "Leg", "Foot"), limbs.split(), strict=True)
+    )
+
+    def renamed(found):
+        return spelling.format(
+            side=found[1], S=found[1][0], s=found[1][0].lower(), name=names[found[2]]
+        )
+
+    joints_m = read(re.sub(r"(Left|Right)(\w+)", renamed, rigged.bvh_text())).joints_m
+    limb_joints = [joint for joint in range(4, 20) if joint % 4 < 3]
+    np.testing.assert_allclose(
+        joints_m[:, limb_joints], rigged.bvh_joints()[:, limb_joints], atol=1e-4
+    )
+
+
+def test_a_bvh_with_z_up_is_stood_up(read):
+    head, _, motion = rigged.bvh_text().partition("MOTION")
+    world = "HIERARCHY\nROOT World\n{\nOFFSET 0 0 0\nCHANNELS 1 Xrotation\nJOINT"
+    motion = re.sub(r"(?m)^(?=-?\d)", "90 ", motion)
+    head = head.replace("HIERARCHY\nROOT", world)
+    assert_same(read(f"{head}}}\nMOTION{motion}"), rigged.bvh_joints())
+
+
+def test_a_body_without_a_clear_front_is_asked_about(read):
+    flat = JOINTS.copy()
+    flat[..., 2] = 2.5
+    flat[:, [15, 19], 2] += 0.02
+    rows = table(flat, ["Hips", "Spine", "Neck", *JOINT_NAMES[3:]])
+    with pytest.raises(Ambiguous, match="--handed left"):
+        read(rows)
+    assert_same(read(rows, handed="right"), flat)
+    assert_same(read(rows, handed="left"), flat * [1, 1, -1])
