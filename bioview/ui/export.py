@@ -60,12 +60,12 @@ def _draw_png(widget: QWidget, buffer: QBuffer) -> None:
     image = QImage(widget.size() * _PNG_SCALE, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(_PNG_SCALE)
     image.fill(theme.PANEL)
-    widget.render(image)
+    QWidget.render(widget, image)  # A plot has another method of this name.
     image.save(buffer, "PNG")
 
 
 def _draw_svg(widget: QWidget, buffer: QBuffer) -> None:
-    drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The default cannot clip.
+    drawing = QSvgGenerator()  # With SVG 1.1, Qt misplaces the clips of child widgets.
     drawing.setTitle("bioview")
     drawing.setOutputDevice(buffer)
     drawing.setSize(widget.size())
@@ -73,7 +73,7 @@ def _draw_svg(widget: QWidget, buffer: QBuffer) -> None:
     drawing.setResolution(widget.logicalDpiX())
     with QPainter(drawing) as painter:
         painter.fillRect(widget.rect(), theme.PANEL)
-        widget.render(painter)
+        QWidget.render(widget, painter)
 
 
 def ask_path(parent: QWidget, title: str, name: str, kinds: dict[str, str]) -> Path | None:

@@ -65,7 +65,9 @@ def test_every_panel_of_every_page_exports(evaluated, tmp_path):
         assert cards
         for card in filter(Card.isVisible, cards):
             save_panel(card.content, tmp_path / "panel.svg")
-            assert len(list(ElementTree.parse(tmp_path / "panel.svg").iter())) > 5
+            elements = list(ElementTree.parse(tmp_path / "panel.svg").iter())
+            assert len(elements) > 5
+            assert not any(each.get("clip-path") for each in elements)
 
 
 def test_a_table_is_exported_with_the_rows_that_are_out_of_sight(user, tmp_path):

@@ -34,7 +34,7 @@ class DataPage(QWidget):
         self.skipped.setWordWrap(True)
         self.skipped.setSpacing(4)
         self.skipped.setStyleSheet("QListView { padding-left: 4px; }")
-        hint = label("Click one to see it", "caption")
+        self._hint = hint = label("Click one to see it", "caption")
         self._flags_card = Card("Flags", self.flags, hint)
         self._skipped_card = Card("Skipped", self.skipped)
         self.run_button = button("Evaluate", self.evaluation_asked.emit, role="primary")
@@ -83,6 +83,7 @@ class DataPage(QWidget):
             for path, flag in self._flagged
         ]
         self.flags.show_rows(("File", "Flag", "At", "What"), rows)
+        self._hint.setVisible(bool(rows))
         kinds = [kind for _, kind, _, _ in rows]
         tally = (
             f"{n} {kind}{'s' * (n > 1)}" for kind in _KINDS.values() if (n := kinds.count(kind))

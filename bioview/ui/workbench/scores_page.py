@@ -60,7 +60,8 @@ class ScoresPage(QWidget):
             table.setSelectionMode(TextTable.SelectionMode.NoSelection)
         self.by_subject, self.by_action, self.weights = RangesView(), RangesView(), RangesView()
         self._stability = label(role="caption", wrap=True)
-        self._confusions_card = Card("Worst confusions", self.confusions, _hint("Click to study"))
+        self._study = _hint("Click to study")
+        self._confusions_card = Card("Worst confusions", self.confusions, self._study)
         self._events_card = Card("Events in streams", self.events)
         self._streams_card = Card("Events by file", self.streams, _hint("Click to see"))
         self._empty = Canvas()
@@ -115,8 +116,9 @@ class ScoresPage(QWidget):
         self.events.fit_rows()
         for card in (self._events_card, self._streams_card):
             card.setVisible(bool(evaluation.streams))
-        title = "Worst confusions" if evaluation.confusions() else "Nothing was confused"
-        self._confusions_card.title.setText(title)
+        confused = bool(evaluation.confusions())
+        self._confusions_card.title.setText("Worst confusions" if confused else "No confusions")
+        self._study.setVisible(confused)
         _show_shares(self.by_subject, list(evaluation.by_subject().items()))
         _show_shares(
             self.by_action, sorted(evaluation.by_action().items(), key=lambda x: x[1].value)

@@ -164,8 +164,11 @@ def _box() -> QComboBox:
 
 
 def _finding(case: Case) -> str:
+    if case.action == case.versus:
+        return "Choose two different actions."
     verb = "leads" if case.margin >= 0 else "trails"
-    return f"{case.action} {verb} by {abs(case.margin):.2f}. In its favour: {case.reason}."
+    reasons = f"For it: {case.reason}. Against it: {case.explanation.reason(1, 0)}."
+    return f"{case.action} {verb} by {abs(case.margin):.3f}. {reasons}"
 
 
 def _judged(clip: JudgedClip) -> str:
