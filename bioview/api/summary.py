@@ -53,7 +53,9 @@ def pathway_table(evaluation: Evaluation) -> Table:
     measures: dict[str, Callable[[str], Share]] = {f"By {_unit(evaluation)}": evaluation.accuracy}
     if evaluation.by_frame:
         measures["By frame"] = evaluation.frame_accuracy
-    rows = [(name, *(measure(name) for measure in measures.values())) for name in names]
+    rows: list[tuple[str | Share, ...]] = [
+        (name, *(measure(name) for measure in measures.values())) for name in names
+    ]
     return Table("Pathways", ("Pathway", *measures), rows)
 
 

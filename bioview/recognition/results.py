@@ -194,7 +194,7 @@ class Evaluation:
         scores = dict.fromkeys(self.actions, EventScore())
         for stream in self.streams:
             take = stream.take
-            for action in {each.action for each in (*stream.events, *take.labels)}:
+            for action in {x.action for x in stream.events} | {x.action for x in take.labels}:
                 events = [event for event in stream.events if event.action == action]
                 labels = [label for label in take.labels if label.action == action]
                 scores[action] += score_events(events, labels, 0.0)

@@ -7,6 +7,7 @@ from PyQt6.QtGui import QTextDocumentFragment
 from PyQt6.QtWidgets import QLabel, QPushButton
 
 from bioview.core.parts import PART_INDEX
+from bioview.formats.model_file import load_model
 from tests.workbench.names import CLAP, KICK, MISLABELLED, SQUAT, SUBJECTS
 
 RIGHT_ARM = PART_INDEX["RightFullArm"]
@@ -126,6 +127,14 @@ def test_retraining_gives_the_part_no_weight_in_any_fold(evaluated):
     assert not weights[:, gone].any()
     assert weights.sum(axis=1) == pytest.approx([1, 1, 1])
     assert "right arm" in kept.recipe.left_out
+
+
+def test_a_trained_model_is_saved_and_handed_on(user, original, save_as, tmp_path):
+    user.open(original)
+    path, handed = save_as(tmp_path / "moves.bvmodel"), []
+    user.bench.model_ready.connect(handed.append)
+    user.press("Ctrl+T")
+    assert set(load_model(path).actions) == set(handed[0].actions) == {CLAP, KICK, SQUAT}
 
 
 def test_names_stay_text_in_labels_and_tooltips(evaluated):

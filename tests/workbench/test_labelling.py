@@ -9,7 +9,9 @@ from PyQt6.QtWidgets import QInputDialog, QPushButton
 from bioview.core.errors import BioviewError
 from bioview.formats.datasets import read_data_set
 from bioview.formats.joint_table import write_joint_table
+from bioview.formats.options import ReadOptions
 from bioview.sources import synthetic
+from bioview.ui.read_options import ReadOptionsDialog
 from bioview.ui.workbench import label_book
 from tests.workbench.names import CLAP, KICK, MISLABELLED, SQUAT, SUBJECTS
 
@@ -166,4 +168,15 @@ def test_a_bad_folder_leaves_the_open_one_open(user, streams, tmp_path):
     user.open(streams)
     user.open(tmp_path / "missing")
     assert "missing" in user.bench.notice.text
-    assert user.bench.survey.path == streams
+    assert user.bench.folder.survey.path == streams
+
+
+def test_an_answer_about_the_rate_holds_for_the_folder(user, streams, monkeypatch):
+    user.open(streams)
+    before_s = user.bench.labels.editor.timeline.range_s[1]
+    monkeypatch.setattr(ReadOptionsDialog, "ask", lambda _: ReadOptions(rate_hz=15))
+    user.bench.toolbar.read_options.trigger()
+    user.wait()
+    assert user.bench.labels.editor.timeline.range_s[1] == pytest.approx(2 * before_s)
+    rates_hz = [take.recording.rate_hz for take in user.bench.folder.survey.data_set.takes]
+    assert rates_hz == pytest.approx([15, 15])

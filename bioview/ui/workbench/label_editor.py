@@ -134,7 +134,9 @@ class LabelEditor(QWidget):
 
     def _selected(self) -> Label | None:
         index, labels = self.timeline.selected, self.labelled.labels
-        return labels[index] if self.player.recording and index in range(len(labels)) else None
+        if self.player.recording is None or index is None or index >= len(labels):
+            return None
+        return labels[index]
 
     def _add(self, start_s: float, end_s: float) -> None:
         first_s, last_s = self.timeline.range_s

@@ -41,8 +41,8 @@ class Toolbar(QWidget):
         self._bench = bench
         command(bench, "Close", bench.close, "Ctrl+W")
         command(bench, "Evaluate", bench.evaluate, "F5")
-        self.reread = command(bench, "Read it again", bench.read_again, "Ctrl+R")
-        self.read_options = command(bench, "Units, axes and rate…", bench.choose_read_options)
+        self.reread = command(bench, "Read it again", bench.folder.read_again, "Ctrl+R")
+        self.read_options = command(bench, "Units, axes and rate…", self._read_options)
         self.train = command(
             bench, "Train a model…", bench.train, "Ctrl+T", icon="model", short="Train a model…",
             about="Learn from every subject, save the model, and use it in the main window",
@@ -54,8 +54,8 @@ class Toolbar(QWidget):
         self.events = command(bench, "Events as CSV…", self._events)
         self.page = command(bench, "This page as PNG or SVG…", self._page)
         opening = (
-            command(bench, "Folder…", bench.choose_folder, "Ctrl+O"),
-            command(bench, "Labels file…", bench.choose_labels_file),
+            command(bench, "Folder…", bench.folder.choose, "Ctrl+O"),
+            command(bench, "Labels file…", bench.folder.choose_labels_file),
             *(self.reread, self.read_options),
         )
         exports = (self.report, self.page, self.cell, self.all, self.answers, self.events)
@@ -67,7 +67,7 @@ class Toolbar(QWidget):
         self.setLayout(row(*job_bars, *buttons, margin=3, spacing=10))
 
     def refresh(self) -> None:
-        survey, evaluation = self._bench.survey, self._bench.evaluation
+        survey, evaluation = self._bench.folder.survey, self._bench.evaluation
         for action in (self.reread, self.read_options, self.page):
             action.setEnabled(survey is not None)
         self.train.setEnabled(bool(survey and survey.data_set.takes) and not self._bench.busy)
@@ -76,6 +76,10 @@ class Toolbar(QWidget):
         self.events.setEnabled(bool(evaluation and evaluation.streams))
         for action in (self.cell, self.all):
             action.setEnabled(bool(evaluation and "skeleton" in evaluation.pathways))
+
+    def _read_options(self) -> None:
+        """For the whole folder, previewed on the file that is open in Labels."""
+        self._bench.folder.choose_options(self._bench.labels.path)
 
     def _report(self) -> None:
         if evaluation := self._bench.evaluation:

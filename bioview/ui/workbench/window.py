@@ -9,14 +9,14 @@ from typing import Any
 
 from PyQt6.QtCore import QTimer, pyqtSignal
 from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PyQt6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget, QTabWidget, QWidget
+from PyQt6.QtWidgets import QMainWindow, QStackedWidget, QTabWidget, QWidget
 
 from bioview.api.evaluate import evaluate
 from bioview.api.inputs import AS_FOUND, training_data
-from bioview.api.survey import Survey, survey
+from bioview.api.survey import Survey
 from bioview.core.progress import Progress
 from bioview.formats.model_file import save_model
-from bioview.formats.options import Ambiguous, ReadOptions
+from bioview.formats.options import ReadOptions
 from bioview.recognition.evaluation import cross_validate, train_by
 from bioview.recognition.model import Model
 from bioview.recognition.results import Evaluation, JudgedClip, Recipe
@@ -26,9 +26,9 @@ from bioview.ui.commands import command
 from bioview.ui.export import ask_path
 from bioview.ui.jobs import Job, JobBar, stop_all
 from bioview.ui.notice import Notice
-from bioview.ui.read_options import ReadOptionsDialog, ask_read_options
 from bioview.ui.workbench.confusions_page import ConfusionsPage
 from bioview.ui.workbench.data_page import DataPage
+from bioview.ui.workbench.folder import Folder
 from bioview.ui.workbench.labels_page import LabelsPage
 from bioview.ui.workbench.scores_page import ScoresPage
 from bioview.ui.workbench.toolbar import Toolbar, welcome
@@ -36,6 +36,8 @@ from bioview.ui.workbench.why_page import WhyPage
 
 _TITLE = "bioview workbench"
 _WAKE_MS = 250
+_LAST_EXPORT_S = 20
+"""How long an export may take to finish once the window has been closed."""
 _TAB_STYLE = f"""
 QTabBar::tab {{ padding: 10px 16px; }}
 QTabBar::tab:disabled {{ color: {theme.mixed(theme.FAINT, theme.BACKGROUND, 0.45).name()}; }}
@@ -55,7 +57,7 @@ def run(path: Path | None = None, options: ReadOptions = AS_FOUND) -> int:
     waker.timeout.connect(lambda: None)
     waker.start(_WAKE_MS)
     status = app.exec()
-    stop_all()
+    stop_all(_LAST_EXPORT_S)
     return status
 
 
@@ -65,18 +67,15 @@ class Workbench(QMainWindow):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.survey: Survey | None = None
         self.evaluation: Evaluation | None = None
-        self._options = AS_FOUND
-        self._edited = False
-        """Since the folder was last read."""
-        self._changes = self._changes_evaluated = 0
+        self._changes_evaluated = 0
         self._working: Job | None = None
-        self._reading_bar, self.work_bar = JobBar(), JobBar()
+        self.notice, self.work_bar = Notice(self), JobBar()
+        self.folder = Folder(self, self.notice)
         self.data, self.labels, self.scores = DataPage(), LabelsPage(), ScoresPage()
         self.confusions, self.why = ConfusionsPage(), WhyPage()
         self._first = QStackedWidget()
-        self._first.addWidget(welcome(self.choose_folder, self.choose_labels_file))
+        self._first.addWidget(welcome(self.folder.choose, self.folder.choose_labels_file))
         self._first.addWidget(self.data)
         self.tabs = QTabWidget()
         self.tabs.setStyleSheet(_TAB_STYLE)
@@ -85,9 +84,8 @@ class Workbench(QMainWindow):
             self.tabs.addTab(page, f"{step + 1}   {title}")
             command(self, title, partial(self._go_to, step), f"Ctrl+{step + 1}")
         self.setCentralWidget(self.tabs)
-        self.toolbar = Toolbar(self, [self._reading_bar, self.work_bar])
+        self.toolbar = Toolbar(self, [self.folder.bar, self.work_bar])
         self.tabs.setCornerWidget(self.toolbar)
-        self.notice = Notice(self)
         self._connect()
         self.setWindowTitle(_TITLE)
         self.setAcceptDrops(True)
@@ -95,14 +93,15 @@ class Workbench(QMainWindow):
         self.show_evaluation(None)
 
     def _connect(self) -> None:
+        self.folder.was_read.connect(self._show_survey)
         self.tabs.currentChanged.connect(self._on_step)
         self.data.file_asked.connect(self._show_file)
         self.data.evaluation_asked.connect(self.evaluate)
         self.scores.file_asked.connect(self._show_file)
-        self.labels.question_raised.connect(self._on_file_question)
+        self.labels.question_raised.connect(self.folder.ask)
         self.labels.told.connect(self.notice.tell)
         self.labels.book.changed.connect(self._on_edit)
-        self.labels.book.reread_needed.connect(self.read_again)
+        self.labels.book.reread_needed.connect(self.folder.read_again)
         self.labels.book.failed.connect(self.notice.warn)
         self.scores.bar.run_asked.connect(self.evaluate)
         self.scores.confusion_picked.connect(self._show_confusion)
@@ -111,52 +110,10 @@ class Workbench(QMainWindow):
         self.why.what_if.retrain_asked.connect(self._retrain)
         self.why.what_if.keep_asked.connect(self._keep)
 
-    def choose_folder(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self, "Open a folder of recordings"):
-            self.open_folder(Path(folder))
-
-    def choose_labels_file(self) -> None:
-        kinds = "Labels (*.csv *.tsv *.txt)"
-        if file := QFileDialog.getOpenFileName(self, "Open a labels file", filter=kinds)[0]:
-            self.open_folder(Path(file))
-
     def open_folder(self, path: Path, options: ReadOptions = AS_FOUND) -> None:
-        """A folder or a labels file. What is open stays so until the new one has been read."""
-        job = Job(lambda progress: survey(Path(path), options, progress), self)
+        self.folder.open(path, options)
 
-        def refuse(message: str) -> None:
-            asked = isinstance(job.error, Ambiguous) and ask_read_options(self, job.error, options)
-            if asked and asked != options:
-                self.open_folder(path, asked)
-            else:
-                self.notice.warn(message)
-
-        job.succeeded.connect(lambda found: self._show_survey(found, options))
-        job.failed.connect(refuse)
-        self._reading_bar.cancel()
-        self._reading_bar.watch(job, "Reading").start()
-
-    def read_again(self) -> None:
-        if self.survey:
-            self.open_folder(self.survey.path, self._options)
-
-    def choose_read_options(self) -> None:
-        """For the whole folder, previewed on the file that is open in Labels."""
-        if self.survey and self.labels.path:
-            self._read_with(ReadOptionsDialog(self.labels.path, self._options, self).ask())
-
-    def _on_file_question(self, error: Ambiguous) -> None:
-        self._read_with(ask_read_options(self, error, self._options))
-
-    def _read_with(self, options: ReadOptions | None) -> None:
-        if self.survey and options and options != self._options:
-            self.notice.tell("These answers now hold for every skeleton file in the folder.")
-            self.open_folder(self.survey.path, options)
-
-    def _show_survey(self, found: Survey, options: ReadOptions) -> None:
-        is_new = self.survey is None or found.path != self.survey.path
-        self._changes += options != self._options
-        self.survey, self._options, self._edited = found, options, False
+    def _show_survey(self, found: Survey, is_new: bool) -> None:
         if is_new:
             self.notice.hide()
             self.work_bar.cancel()
@@ -166,14 +123,12 @@ class Workbench(QMainWindow):
             self._first.setCurrentWidget(self.data)
             self.tabs.setCurrentWidget(self._first if found.data_set.takes else self.labels)
         self.data.show_survey(found)
-        self.labels.show_survey(found, options, is_new)
+        self.labels.show_survey(found, self.folder.options, is_new)
         self.scores.bar.offer(found.data_set)
         self._enable()
 
     def _on_edit(self) -> None:
-        self._reading_bar.cancel()  # What it has read may be out of date by now.
-        self._edited = True
-        self._changes += 1
+        self.folder.note_edit()
         self._enable()
 
     def _go_to(self, step: int) -> None:
@@ -182,8 +137,8 @@ class Workbench(QMainWindow):
 
     def _on_step(self) -> None:
         page = self.tabs.currentWidget()
-        if self._edited and page is not self.labels:
-            self.read_again()
+        if self.folder.is_stale and page is not self.labels:
+            self.folder.read_again()
         if page is self.why and self.evaluation:
             if self.confusions.clip is None:
                 self.confusions.show_confusion(0)
@@ -230,10 +185,11 @@ class Workbench(QMainWindow):
         job.start()
 
     def evaluate(self) -> None:
-        if self.survey is None:
+        if self.folder.survey is None:
             return
         self.tabs.setCurrentWidget(self.scores)
-        path, options, chosen = self.survey.path, self._options, self.scores.bar.settings()
+        path, options = self.folder.survey.path, self.folder.options
+        chosen = self.scores.bar.settings()
         if chosen.problem:
             self.notice.warn(chosen.problem)
             return
@@ -253,7 +209,7 @@ class Workbench(QMainWindow):
             self._changes_evaluated = changes
             self.show_evaluation(evaluation)
 
-        changes = self._changes
+        changes = self.folder.changes
         self.work("Evaluating", work, show)
 
     def _retrain(self, recipe: Recipe) -> None:
@@ -281,9 +237,10 @@ class Workbench(QMainWindow):
 
     def train(self) -> None:
         """On every subject, and without what the evaluation on show was trained without."""
-        if self.survey is None:
+        if self.folder.survey is None:
             return
-        path, options, chosen = self.survey.path, self._options, self.scores.bar.settings()
+        path, options = self.folder.survey.path, self.folder.options
+        chosen = self.scores.bar.settings()
         recipe = self.evaluation.recipe if self.evaluation else Recipe()
         recipe = replace(recipe, preset=chosen.preset, pathways=chosen.pathways)
         output = ask_path(self, "Save the model", path.resolve().stem, {"bvmodel": "bioview model"})
@@ -304,11 +261,11 @@ class Workbench(QMainWindow):
         self.work("Training", work, announce)
 
     def _enable(self) -> None:
-        needs = (self.survey, self.survey, self.evaluation, self.evaluation)
+        needs = (self.folder.survey, self.folder.survey, self.evaluation, self.evaluation)
         for step, need in enumerate(needs, 1):
             self.tabs.setTabEnabled(step, need is not None)
         self.scores.show_busy(self.busy)
-        outdated = self.evaluation is not None and self._changes != self._changes_evaluated
+        outdated = self.evaluation is not None and self.folder.changes != self._changes_evaluated
         self.scores.bar.outdated.setVisible(outdated)
         self.toolbar.refresh()
 
@@ -321,7 +278,7 @@ class Workbench(QMainWindow):
             self.open_folder(path)
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
-        self._reading_bar.cancel()
+        self.folder.bar.cancel()
         self.work_bar.cancel()
         super().closeEvent(event)
 
