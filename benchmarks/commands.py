@@ -20,7 +20,7 @@ from bioview.formats.joint_table import write_joint_table
 from bioview.sources import synthetic
 
 LONG_S = 300
-LARGE_SUBJECTS = 16
+LARGE_SUBJECTS = 12
 
 
 def write_data_set(folder, actions, subjects):
@@ -70,9 +70,11 @@ def seconds(work):
     return f"{perf_counter() - start_s:.2f}"
 
 
-def process_seconds(*arguments):
-    command = [sys.executable, *arguments]
-    return seconds(lambda: subprocess.run(command, check=True, capture_output=True))
+def process_seconds(*arguments, **settings):
+    command, environment = [sys.executable, *arguments], os.environ | settings
+    return seconds(
+        lambda: subprocess.run(command, env=environment, check=True, capture_output=True)
+    )
 
 
 def report(size, jobs, warm_up):
@@ -89,6 +91,9 @@ def main():
     print("| command | input | as a command, s | API call, s |\n| --- | --- | --- | --- |")
     for baseline in ("pass", "import numpy, numba"):
         print(f"| baseline: `python -c '{baseline}'` | | {process_seconds('-c', baseline)} | |")
+    first = ("-m", "bioview", "classify", "starter", "clip.csv")
+    first_s = process_seconds(*first, NUMBA_CACHE_DIR=str(Path("empty-cache").resolve()))
+    print(f"| `classify starter clip.csv`, first run, which compiles | one clip | {first_s} | |")
     report("", [("--help", None), ("lessons", bioview.lessons)], warm_up=True)
     report("one clip", on_file("clip.csv"), warm_up=True)
     report(write_long_stream(Path("long.csv")), on_file("long.csv"), warm_up=False)
@@ -101,4 +106,5 @@ def main():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         os.environ |= {"QT_QPA_PLATFORM": "offscreen", "BIOVIEW_HOME": scratch}
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
         main()

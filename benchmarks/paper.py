@@ -1,6 +1,8 @@
 """The paper preset beside the figures of Chaudhry et al. (2013). Needs BIOVIEW_DATA.
 
 python -m benchmarks.paper [hdm05] [msr] [table2] [training]
+
+Each takes two to four minutes. Only `training` is a timing.
 """
 
 import os

@@ -1,11 +1,15 @@
 """The `bioview` command: run one job, and turn each way of failing into one message."""
 
+import _thread
 import gc
 import io
 import os
 import signal
 import sys
+import threading
 from collections.abc import Sequence
+from traceback import walk_stack
+from types import FrameType
 
 from bioview.cli.parser import parse
 from bioview.core.errors import BioviewError
@@ -14,11 +18,15 @@ FAILED = 1
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 
+_RETRY_S = 0.01
+
 
 def main() -> int:
     """The program's entry point. It changes process-wide settings, which `run` leaves alone."""
     # A service manager's stop must close a recording as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, _interrupt)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, _interrupt)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -53,6 +61,14 @@ def run(arguments: Sequence[str]) -> int:
         except MemoryError:
             terminal.fail("There is not enough memory. Close other programs, or use less data.")
         return FAILED if terminal.failed else 0
+
+
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    """LLVM's callbacks would print the exception and carry on, so it waits until they are over."""
+    modules = (caller.f_globals.get("__name__", "") for caller, _ in walk_stack(frame))
+    if not any(module.startswith("llvmlite.binding.") for module in modules):
+        raise KeyboardInterrupt
+    threading.Timer(_RETRY_S, _thread.interrupt_main, [number]).start()
 
 
 def _abandon_unwritten_results() -> None:

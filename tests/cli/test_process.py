@@ -20,6 +20,11 @@ def start(*arguments, **options):
     return subprocess.Popen([sys.executable, *arguments], **options)
 
 
+def heed_ctrl_c():
+    """Tests that run in a shell's background inherit the order to ignore it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def imported_by(*arguments):
     process = start("-X", "importtime", "-m", "bioview", *arguments)
     log = process.communicate()[1]
@@ -48,9 +53,34 @@ def test_a_closed_pipe_is_quiet(here):
 @posix_only
 def test_ctrl_c_is_quiet(here):
     # Far more output than a pipe holds, so the command cannot end before the signal comes.
-    process = start("-m", "bioview", "info", *["wave.csv"] * 5000, "--json")
+    process = start("-m", "bioview", "info", *["wave.csv"] * 5000, preexec_fn=heed_ctrl_c)
     process.stdout.readline()
     process.send_signal(signal.SIGINT)
+    assert (process.communicate()[1], process.returncode) == ("", 130)
+
+
+def test_ctrl_c_is_not_lost_while_numba_compiles():
+    program = """
+import signal, sys, time, numba
+from llvmlite.binding import ExecutionEngine
+from bioview.cli import commands, main
+
+def find_module(*arguments, real=ExecutionEngine._find_module_ptr):
+    ExecutionEngine._find_module_ptr = real
+    signal.raise_signal(signal.SIGINT)  # LLVM has called back into Python here.
+    return real(*arguments)
+
+def job(*_):
+    ExecutionEngine._find_module_ptr = find_module
+    numba.njit(lambda: 1)()
+    for _ in range(6000):
+        time.sleep(0.01)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+commands.BY_NAME["lessons"] = job
+sys.exit(main.main())
+"""
+    process = start("-c", program, "lessons")
     assert (process.communicate()[1], process.returncode) == ("", 130)
 
 
