@@ -7,7 +7,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from PyQt6.QtCore import QBuffer, QSettings, qInstallMessageHandler
+from PyQt6.QtCore import QBuffer, QSettings, QTimer, qInstallMessageHandler
 from PyQt6.QtGui import QIcon
 from PyQt6.QtWidgets import QApplication
 
@@ -74,8 +74,9 @@ def run(
             return 0
         if at_s:
             window.session.seek(at_s)
-        signal.signal(signal.SIGINT, lambda *_: window.close())
-        signal.signal(signal.SIGTERM, lambda *_: window.close())
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            # A handler can run in the middle of a repaint, which is no time to close.
+            signal.signal(stop, lambda *_: QTimer.singleShot(0, window.close))
         settle_memory()
         return app.exec()
     finally:

@@ -1,9 +1,19 @@
 """What the painted views have in common: a background, tooltips, text and a message."""
 
 import math
+from functools import lru_cache
 
 from PyQt6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
-from PyQt6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPen
+from PyQt6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QHelpEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QStaticText,
+)
 from PyQt6.QtWidgets import QToolTip, QWidget
 
 from bioview.ui import theme
@@ -12,6 +22,7 @@ from bioview.ui.widgets import tip
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_SHARE_BEFORE = {LEFT: 0, CENTRE: 0.5, RIGHT: 1}
 _ROUND = (1, 1.5, 2, 3, 5, 7, 10)
 
 
@@ -73,9 +84,20 @@ def draw_text(
     painter: QPainter, area: QRectF, text: str, colour: QColor, align: Qt.AlignmentFlag = LEFT
 ) -> None:
     """One line, cut short with an ellipsis where it does not fit."""
-    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))
+    line, width, height = _laid_out(text, int(area.width()), painter.font())
+    left = area.left() + (area.width() - width) * _SHARE_BEFORE[align]
     painter.setPen(colour)
-    painter.drawText(area, align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, text)
+    painter.drawStaticText(round(left), round(area.center().y() - height / 2), line)
+
+
+@lru_cache(maxsize=2048)
+def _laid_out(text: str, room_px: int, font: QFont) -> tuple[QStaticText, float, float]:
+    """Shaping text costs several times as much as drawing it, and most labels never change."""
+    metrics = QFontMetricsF(font)
+    text = metrics.elidedText(text.replace("\n", " "), Qt.TextElideMode.ElideRight, room_px + 1)
+    line = QStaticText(text)
+    line.setTextFormat(Qt.TextFormat.PlainText)
+    return line, metrics.horizontalAdvance(text), metrics.height()
 
 
 def fill_rounded(painter: QPainter, area: QRectF, colour: QColor, radius: float = 3) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PyQt6.QtCore import QByteArray, Qt
+from PyQt6.QtCore import QByteArray, Qt, QTimer
 from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
@@ -11,6 +11,7 @@ from bioview.ui.export import export_panel
 from bioview.ui.icons import icon
 
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+_TITLE_PX = 26
 
 
 class Panel(QDockWidget):
@@ -72,6 +73,10 @@ class Docks:
         """The panels that have nothing to show for this source and model."""
         self._shelved: set[str] = set()
         """The idle panels that the user wants, and that come back when they have."""
+        self._wanted_px: dict[str, int] = {}
+        self._growing = QTimer(window)
+        self._growing.setSingleShot(True)
+        self._growing.timeout.connect(self._grow)
         window.setDockNestingEnabled(True)
         window.setAnimated(False)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.South)
@@ -92,6 +97,23 @@ class Docks:
             self._shelved.remove(title)
             panel.bring_up()
         (self._idle.add if idle else self._idle.discard)(title)
+
+    def make_room(self, title: str, content_px: int) -> None:
+        """Make a panel tall enough for its content, once the window has been laid out."""
+        self._wanted_px[title] = content_px + _TITLE_PX
+        self._growing.start()
+
+    def _grow(self) -> None:
+        for title, wanted_px in self._wanted_px.items():
+            panel = self[title]
+            more_px = min(wanted_px, self._window.height() // 2) - panel.height()
+            beneath = self._window.childAt(panel.x() + 5, panel.geometry().bottom() + _TITLE_PX)
+            other = next(
+                (each for each in self.panels.values() if each.isAncestorOf(beneath)), None
+            )
+            if more_px > 0 and other and panel.isVisible() and not panel.isFloating():
+                heights_px = [panel.height() + more_px, other.height() - more_px]
+                self._window.resizeDocks([panel, other], heights_px, _DOWN)
 
     def state(self) -> QByteArray:
         """Shelved panels count as open, since the next source may well fill them."""
@@ -122,13 +144,14 @@ class Docks:
         for first, *others in _TABS:
             for other in others:
                 window.tabifyDockWidget(self[first], self[other])
-        shown = _PRESENTED if presenting else self.panels.keys() - _ON_REQUEST
+        shown = self.panels.keys() - (_NOT_PRESENTED if presenting else _ON_REQUEST)
         for title, panel in self.panels.items():
             panel.setVisible(title in shown)
         for titles in _TABS:
             self[next((t for t in titles if t in shown - self._idle), titles[0])].raise_()
         self._resize(_WIDTHS, _ACROSS, window.width())
         self._resize(_HEIGHTS, _DOWN, window.height() - 200)
+        self._growing.start()
         self._shelve()
 
     def _resize(self, shares: dict[str, float], direction: Qt.Orientation, whole_px: int) -> None:
@@ -150,17 +173,16 @@ _SPLITS = (
 )
 _TABS = (
     ("Heatmap", "Teach", "Outputs"),
-    ("History", "Cue cards"),
-    ("Prototypes", "Events", "Sensitivity"),
+    ("Prototypes", "Events", "Sensitivity", "Cue cards"),
 )
 _ON_REQUEST = {"Teach", "Outputs", "Cue cards"}
-_PRESENTED = {"Skeleton", "Picture", "Parts", "Heatmap", "Memberships", "Cue cards"}
+_NOT_PRESENTED = {"Teach", "Outputs", "Prototypes", "Events", "Sensitivity"}
 _WIDTHS = {
     "Skeleton": 0.255, "Parts": 0.18, "Heatmap": 0.275, "Memberships": 0.29,
-    "History": 0.27, "Cue cards": 0.27, "Order parameters": 0.185,
+    "History": 0.27, "Order parameters": 0.185,
 }  # fmt: skip
 _HEIGHTS = {
     "Skeleton": 0.52, "Picture": 0.48,
-    "Parts": 0.75, "History": 0.25, "Cue cards": 0.25,
-    "Memberships": 0.54, "Prototypes": 0.46, "Events": 0.46,
+    "Parts": 0.75, "History": 0.25,
+    "Memberships": 0.54, "Prototypes": 0.46, "Cue cards": 0.46,
 }  # fmt: skip

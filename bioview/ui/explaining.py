@@ -71,7 +71,10 @@ class Explaining:
         if frame is None:
             self.skeleton.show_body(None)
             return
-        if abs(frame.time_s - self._shown_s) > _LEAP_S:
+        has_leapt = abs(frame.time_s - self._shown_s) > _LEAP_S
+        if _has_only_a_picture(frame) and frame.sight is None and not has_leapt:
+            return  # The pose model is behind, and the last body is better than a flicker.
+        if has_leapt:
             self.skeleton.refit()
         self._shown_s = frame.time_s
         trail_m = [
@@ -115,7 +118,8 @@ class Explaining:
             )
         else:
             nothing = np.zeros_like(skeleton.stream_weights)
-            heatmap.show_cells(nothing, skeleton.spans, "No body to explain", True)
+            why = "No body to explain" if snapshot.analysis else "Waiting for a decision"
+            heatmap.show_cells(nothing, skeleton.spans, why, True)
 
     def _selected_stretch_s(self, analysis: Analysis | None) -> tuple[float, float] | None:
         explanation, index = analysis.explanation if analysis else None, self.selection.span

@@ -10,7 +10,7 @@ from bioview.ui.heatmap import Heatmap
 from bioview.ui.question import Question
 from bioview.ui.selection import Selection
 
-_FIRST_ACTIONS = ("recognised action",)
+_FIRST_ACTIONS = ("best action",)
 _FIRST_RIVALS = ("all others", "the runner-up")
 
 

@@ -14,7 +14,8 @@ from bioview.ui.canvas import magnification
 _LONGEST_S = 20
 _NAMED_FROM = 0.3
 """A curve that peaks above this is named at its peak, so that colour is not the only cue."""
-_VISIBLE_FROM = 0.01
+_ALWAYS_DRAWN = 5
+"""Beyond these, curves that stay low would only be a tangle along the axis."""
 _AHEAD = 0.05
 """The share of the axis beyond now, which leaves room for that word."""
 
@@ -87,9 +88,9 @@ class HistoryView(pg.PlotWidget):
         ago_s, memberships = time_s[shown] - time_s[-1], memberships[shown]
         peaks = memberships.max(axis=0)
         taken_s: list[tuple[float, float]] = []
-        for action in np.argsort(-peaks).tolist():
+        for rank, action in enumerate(np.argsort(-peaks).tolist()):
             curve, name, values = self.curves[action], self.names[action], memberships[:, action]
-            curve.setVisible(bool(peaks[action] > _VISIBLE_FROM))
+            curve.setVisible(bool(rank < _ALWAYS_DRAWN or peaks[action] > _NAMED_FROM))
             if curve.isVisible():
                 curve.setData(ago_s, values, fillLevel=0 if peaks[action] > _NAMED_FROM else None)
             left_s, right_s = self._stretch_s(name, float(ago_s[values.argmax()]))

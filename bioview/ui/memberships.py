@@ -13,7 +13,7 @@ from bioview.ui.canvas import CENTRE, RIGHT, Canvas, draw_text, fill_rounded
 
 _MARGIN_PX = 10
 _HEADER_PX = 18
-_LEAST_ROW_PX = 12
+_LEAST_ROW_PX, _LEGIBLE_ROW_PX = 12, 15
 
 
 class MembershipBars(Canvas):
@@ -150,6 +150,10 @@ class MembershipsPanel(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(380, 300)
+
+    def legible_px(self) -> int:
+        """The height at which every action's name is easy to read."""
+        return _HEADER_PX + _LEGIBLE_ROW_PX * len(self.bars.names) + 22 * bool(self.bars.pathways)
 
     def _switch(self, pathway: str) -> QCheckBox:
         switch = QCheckBox(pathway)

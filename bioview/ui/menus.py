@@ -20,7 +20,6 @@ _ABOUT = f"""<h3>bioview {__version__}</h3>
 <p>Recognises human actions live, and shows why.</p>
 <p>The skeleton pathway follows Chaudhry, Ofli, Kurillo, Bajcsy and Vidal (2013), and the form and
 motion pathways follow Yousefi and Loo. The demo's performer is synthetic.</p>"""
-_KEYS_A_COLUMN = 14
 
 
 def menu_bar(window: "MainWindow") -> QMenuBar:
@@ -106,7 +105,7 @@ def _show_shortcuts(window: QWidget) -> None:
     grid.setHorizontalSpacing(18)
     keyed = [action for action in window.actions() if not action.shortcut().isEmpty()]
     for index, action in enumerate(keyed):
-        column, row = divmod(index, _KEYS_A_COLUMN)
+        column, row = divmod(index, (len(keyed) + 1) // 2)
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         grid.addWidget(widgets.label(keys, "heading"), row, 2 * column)
         grid.addWidget(widgets.label(action.text().rstrip("…"), "muted"), row, 2 * column + 1)

@@ -10,6 +10,7 @@ _NEWS_MS = 8000
 _WIDTH_PX = 640
 _ABOVE_BOTTOM_PX = 104
 _LONGEST = 900
+_REARRANGING = (QEvent.Type.Resize, QEvent.Type.LayoutRequest, QEvent.Type.Show)
 
 
 class Notice(QFrame):
@@ -56,8 +57,14 @@ class Notice(QFrame):
             self.hide()
         self._problem = problem
 
+    def move_on(self) -> None:
+        """What was said of an earlier attempt goes, but a fault that still stands stays."""
+        if self._message != self._problem:
+            self.hide()
+
     def _show(self, message: str, role: str) -> None:
         self._message = message
+        self._text.ensurePolished()
         self._text.setText(message if len(message) <= _LONGEST else message[:_LONGEST] + "…")
         self.setProperty("role", role)
         if style := self.style():
@@ -74,6 +81,7 @@ class Notice(QFrame):
         self.raise_()
 
     def eventFilter(self, watched: QObject | None, event: QEvent | None) -> bool:
-        if event and event.type() == QEvent.Type.Resize:
+        """A panel that is brought up is put above its siblings, and so above the notice."""
+        if event and event.type() in _REARRANGING and not self.isHidden():
             self._place()
         return False

@@ -78,12 +78,13 @@ class Opener(QObject):
 
     def load_model(self, name: str) -> None:
         job = self._loading = self._after(self._loading, Job(lambda _: open_model(name), self))
+        job.succeeded.connect(self._notice.move_on)
         job.succeeded.connect(lambda model: self.use_model(model, Path(name).name))
         job.failed.connect(self._notice.warn)
         self._jobs.watch(job, f"Loading {Path(name).name}").start()
 
     def use_source(self, source: Source) -> None:
-        self._notice.hide()
+        self._notice.move_on()
         self._session.open(source)
         if isinstance(source, Replay):
             self._notice.tell(" ".join(source.recording.notes))

@@ -58,6 +58,7 @@ class Panels:
     def _set_model(self, model: Model | None) -> None:
         actions = model.actions if model else ()
         self.memberships.set_actions(actions, model.pathways if model else ())
+        self._docks.make_room("Memberships", self.memberships.legible_px())
         for view in (self.history, self.events, self.sensitivity):
             view.set_actions(actions)
         for video_view in (self.picture, self.competition, self.prototypes):

@@ -1,6 +1,7 @@
 """The 23 parts as the views lay them out: as rows of a tree, and as bones."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -25,6 +26,7 @@ ROWS = tuple(PARENT_OF)
 _HAS_BONE = np.array([[bone in part.bones for bone in BONES] for part in PARTS])
 
 
+@cache
 def depth(part: int) -> int:
     parent = PARENT_OF[part]
     return 0 if parent is None else 1 + depth(parent)

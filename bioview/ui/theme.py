@@ -5,6 +5,7 @@ colour blindness. A colour is never the only cue: a name or a direction always g
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from string import Template
 
 import numpy as np
@@ -49,7 +50,7 @@ def action_colour(index: int) -> QColor:
     """The colour of a model's action. The hues come round again in another shade."""
     lap, hue = divmod(index, len(_ACTION_HUES))
     colour = QColor(_ACTION_HUES[hue])
-    return (colour, mixed(colour, PANEL, 0.3), mixed(colour, TEXT, 0.5))[lap % 3]
+    return mixed(colour, *((PANEL, 0), (PANEL, 0.3), (TEXT, 0.5))[lap % 3])
 
 
 def action_colours(actions: Sequence[str]) -> dict[str, QColor]:
@@ -73,11 +74,13 @@ def _ramp(values: Floats, at: Sequence[float], stops: Sequence[str]) -> Ints:
 
 def mixed(first: QColor, second: QColor, share: float) -> QColor:
     """The colour that lies `share` of the way from the first to the second."""
-    return QColor(
-        round(first.red() + (second.red() - first.red()) * share),
-        round(first.green() + (second.green() - first.green()) * share),
-        round(first.blue() + (second.blue() - first.blue()) * share),
-    )
+    return QColor(_mixed(first.rgb(), second.rgb(), round(100 * min(max(share, 0), 1))))
+
+
+@lru_cache(maxsize=4096)
+def _mixed(first: int, second: int, percent: int) -> int:
+    pairs = zip(first.to_bytes(4), second.to_bytes(4), strict=True)
+    return int.from_bytes(round(start + (end - start) * percent / 100) for start, end in pairs)
 
 
 def faded(colour: QColor, opacity: float) -> QColor:

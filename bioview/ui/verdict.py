@@ -108,7 +108,7 @@ def _misfit(model: Model, frame: Frame, muted: frozenset[str]) -> tuple[str, str
     if frame.picture is None and frame.sight is None and "skeleton" not in heard:
         if model.skeleton:
             return "Muted", "This source has no picture, so it needs the skeleton pathway."
-        return "Wrong model", "It reads pictures, and here are none. Open a video or another model."
+        return "Wrong model", "It needs video, and this source has none. Open another model."
     if frame.joints_m is None and frame.sight is not None and heard == {"skeleton"}:
         return "No skeleton", "This model reads skeletons. Fetch the pose model, which finds them."
     return None
@@ -119,7 +119,7 @@ def _lingering(snapshot: Snapshot, analysis: Analysis) -> Event | None:
         return None
     now_s = analysis.time_s
     last = next((event for event in reversed(snapshot.events) if event.decided_s <= now_s), None)
-    linger_s = 0 if _is_paused(snapshot) else _LINGER_S
+    linger_s = 0 if _is_paused(snapshot) and not snapshot.ended else _LINGER_S
     return last if last and now_s <= max(last.end_s, last.decided_s) + linger_s else None
 
 
@@ -128,9 +128,9 @@ def _is_paused(snapshot: Snapshot) -> bool:
 
 
 def _badges(snapshot: Snapshot) -> tuple[str, ...]:
-    playback = snapshot.playback
+    playback, is_cut_off = snapshot.playback, snapshot.problem and snapshot.analysis is None
     shown = {
-        "LIVE": playback is None and snapshot.frame is not None,
+        "LIVE": playback is None and snapshot.frame is not None and not is_cut_off,
         "REPLAY": playback is not None and not playback.rewound,
         "REWOUND": playback is not None and playback.rewound,
         "SYNTHETIC": snapshot.synthetic,

@@ -37,19 +37,22 @@ class Driver:
         return self.window.feed.snapshot
 
     def until(self, condition):
-        """An exception that the test is not waiting for ends the wait early, and is named."""
+        """An exception, or a refusal that the test is not waiting for, ends the wait at once."""
+        notice = self.window.notice
+        earlier = notice.text
 
         def met():
             if condition():
                 return True
-            if "Error:" in (fault := self.shown.problem or self.window.notice.text):
-                pytest.fail(fault)
+            is_new = notice.text not in ("", earlier, self.shown.problem)
+            if "Error:" in notice.text or (is_new and notice.property("role") == "error"):
+                pytest.fail(notice.text)
             return False
 
         try:
             self.qtbot.waitUntil(met, timeout=HANG_MS)
         except self.qtbot.TimeoutError:
-            pytest.fail(f"It never happened. {self.shown.status} {self.window.notice.text}")
+            pytest.fail(f"It never happened. {self.shown.status} {notice.text}")
 
     def play(self, recording):
         self.window.opener.use_source(Replay(recording))

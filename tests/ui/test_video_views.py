@@ -136,8 +136,8 @@ class TestPicture:
     def test_it_says_why_there_is_nothing_to_draw(self, view):
         view.set_model(SimpleNamespace(actions=ACTIONS, video=None))
         view.show_frame(replace(frame(), sight=Sight((1, 1, 9, 9))))
-        expected = "This model reads no form or motion · No pose model: box from motion"
-        assert view.caption.text() == expected
+        assert view.strokes.isHidden() and view.flow.isHidden()
+        assert view.caption.text() == "No pose model: box from motion"
         view.show_frame(replace(frame(), sight=Sight(None)))
         assert view.caption.text() == "No person found."
         view.show_frame(Frame(0))

@@ -153,6 +153,33 @@ def test_dropped_files_and_models_open_and_a_bad_one_leaves_the_last_playing(
     user.drop(tmp_path / "loud.bvmodel")
     user.until(lambda: user.panels.memberships.bars.names == renamed.actions)
     assert "loud.bvmodel" in user.window.status.model.text()
+    assert not user.window.notice.text
+
+
+def test_a_message_stays_above_a_panel_that_is_brought_up(paused):
+    window = paused.window
+    window.docks["History"].close()
+    window.notice.warn("Something is wrong, and this is a long enough sentence about it.")
+    window.docks["History"].bring_up()
+    paused.redraw()
+    assert window.docks["History"].geometry().contains(middle := window.notice.geometry().center())
+    assert window.notice.isAncestorOf(window.childAt(middle))
+
+
+def test_twenty_actions_are_all_in_sight(user, starter):
+    user.window.resize(1366, 700)
+    user.window.opener.use_model(replace(starter, actions=tuple("abcdefghijklmnopqrst")), "many")
+    user.redraw()
+    bars = user.panels.memberships.bars
+    assert bars.visibleRegion().contains(bars.row_rect(19).bottomLeft().toPoint())
+    assert bars.row_rect(19).height() > 13
+
+
+def test_the_log_marks_the_event_that_is_under_way(paused, performance):
+    log = paused.panels.events
+    for event in performance[1][:2]:
+        paused.pause_at(event.decided_s)
+        assert log.rows.at(log.table.currentIndex()) == event
 
 
 def test_the_demo_fills_the_video_panels_and_a_pathway_can_be_muted(user):
@@ -161,9 +188,11 @@ def test_the_demo_fills_the_video_panels_and_a_pathway_can_be_muted(user):
     user.until(lambda: user.shown.playback and user.shown.model.video)
     label = user.shown.playback.recording.labels[0]
     user.session.pause()
-    user.session.seek(label.end_s - 0.3)
+    user.session.seek((label.start_s + label.end_s) / 2)
     user.until(lambda: user.shown.settled and user.shown.frame.time_s > label.start_s)
-    assert all(docks[title].isVisible() for title in ("Picture", "Prototypes", "Order parameters"))
+    for title in ("Picture", "Prototypes", "Order parameters"):
+        assert not docks[title].visibleRegion().isEmpty(), title
+    assert user.panels.competition.curves.size and len(user.panels.picture.canvas.strokes)
     assert "SYNTHETIC" in user.window.verdict.verdict.badges
     panel = user.panels.memberships
     for pathway in ("form", "motion"):

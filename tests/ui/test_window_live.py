@@ -69,15 +69,15 @@ def test_rewind_save_the_stretch_and_return(user, device, frames, performance, s
 @pytest.mark.parametrize("video", [False, True])
 def test_video_is_recorded_only_when_asked(user, device, frames, save_as, tmp_path, video):
     filmed = [replace(frame, picture=np.zeros((48, 64, 3), np.uint8)) for frame in frames[:8]]
-    send(user, device, filmed[:2])
+    send(user, device, filmed[:3])
     path, saving = save_as(tmp_path / "run.bvrec"), user.window.saving
     (saving.record_video if video else saving.record).trigger()
-    send(user, device, filmed[2:], filmed[1].time_s)
+    send(user, device, filmed[3:], filmed[2].time_s)
     assert "RECORDING" in user.window.verdict.verdict.badges
     saving.record.trigger()
     user.until(lambda: path.name in user.window.notice.text)
     recording = read_recording(path)
-    assert (len(recording), recording.pictures is not None) == (6, video)
+    assert (len(recording), recording.pictures is not None) == (5, video)
 
 
 def test_a_lost_device_is_reported_until_it_is_back(user, device, frames):

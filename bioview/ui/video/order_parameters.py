@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _NAMED = 5
 _LINE_PX = 16
 _NO_CONTEST = {
-    State.NOBODY: "Nobody is there, so no actions compete.",
+    State.NOBODY: "Nobody is seen, so no actions compete.",
     State.REST: "At rest. The actions compete once there is movement.",
 }
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import pyqtSignal
-from PyQt6.QtWidgets import QWidget
+from PyQt6.QtWidgets import QToolButton, QWidget
 
 from bioview.core.frame import Frame
 from bioview.core.sight import Sight
@@ -48,7 +48,7 @@ class PictureView(QWidget):
             switch.toggled.connect(self._refresh)
         self.mirror.clicked.connect(self.mirror_toggled)
         self.canvas.picked.connect(self.picked)
-        self._refresh()
+        self.set_model(None)
 
     def show_frame(self, frame: Frame | None) -> None:
         self._frame = frame
@@ -56,6 +56,9 @@ class PictureView(QWidget):
 
     def set_model(self, model: Model | None) -> None:
         self._model = model
+        pathways = model.video.names if model and model.video else ()
+        self.strokes.setVisible("form" in pathways)
+        self.flow.setVisible("motion" in pathways)
         self._refresh()
 
     def show_analysis(self, analysis: Analysis | None) -> None:
@@ -78,8 +81,7 @@ class PictureView(QWidget):
         canvas.mirrored, canvas.sight = self.mirror.isChecked(), frame.sight
         canvas.joints_px, canvas.strokes, canvas.arrows = None, NO_STROKES, NO_ARROWS
         # This follows the switches and not each frame's marks, so that it does not flicker.
-        measured = bool(self._model and self._model.video)
-        canvas.veiled = measured and (self.strokes.isChecked() or self.flow.isChecked())
+        canvas.veiled = _is_on(self.strokes) or _is_on(self.flow)
         self.caption.setText(self._add_overlays(frame.sight))
         canvas.update()
 
@@ -90,27 +92,23 @@ class PictureView(QWidget):
         if sight.box_px is None:
             return "No person found."
         overlays = {self.strokes: self._add_strokes, self.flow: self._add_flow}
-        notes = [add(sight) for switch, add in overlays.items() if switch.isChecked()]
+        notes = [add(sight) for switch, add in overlays.items() if _is_on(switch)]
         if self.pose.isChecked():
             self.canvas.joints_px = sight.joints_px
             if sight.joints_px is None:
                 notes.append("No pose model: box from motion")
-        return " · ".join(dict.fromkeys(notes)) or "The performer"
+        return " · ".join(dict.fromkeys(notes)) or "Following the person in the box"
 
     def _add_strokes(self, sight: Sight) -> str:
         video = self._model.video if self._model else None
-        if video is None:
-            return "This model reads no form or motion"
-        if "form" not in video.names:
-            return "This model reads no form"
-        if (best := self._best_action()) is None or self._analysis is None:
+        if video is None or (best := self._best_action()) is None or self._analysis is None:
             return "No movement to match"
         self.canvas.strokes = video.matched_strokes(sight, best)
         return f"Gabor strokes of {self._analysis.action}"
 
     def _add_flow(self, sight: Sight) -> str:
         if sight.motion is None:
-            return "No flow yet" if sight.seeing.features else "This model reads no form or motion"
+            return "No flow yet"
         self.canvas.arrows = flow_arrows(sight) * (1, 1, _FLOW_S / 0.1, _FLOW_S / 0.1)
         return f"Flow in {_FLOW_S} s"
 
@@ -120,3 +118,7 @@ class PictureView(QWidget):
         if analysis is None or model is None or analysis.actions != model.actions:
             return None
         return analysis.best if analysis.state in (State.ACTION, State.UNKNOWN) else None
+
+
+def _is_on(switch: QToolButton) -> bool:
+    return switch.isChecked() and not switch.isHidden()
