@@ -89,7 +89,7 @@ class Run:
         with socket.socket(type=socket.SOCK_DGRAM) as sink:
             sink.bind(("127.0.0.1", 0))
             target = f"127.0.0.1:{sink.getsockname()[1]}"
-            session.outputs.configure(OutputSettings(osc=target, memberships=True, joints=True))
+            session.outputs.configure(OutputSettings(osc=target, memberships=True))
             session.set_model(open_model("starter"))
             session.listen(
                 lambda frame: self.counts.update(frames=1),

@@ -7,15 +7,21 @@ import ctypes
 import importlib
 import os
 import sys
+import tempfile
 import threading
 import time
 from contextlib import closing
 from importlib.metadata import version
+from pathlib import Path
 
 import numpy as np
 
 from bioview.core.body import JOINT_NAMES, Joint
 from bioview.core.errors import BioviewError
+from bioview.formats.recording_file import read_bvrec
+from bioview.formats.recording_file_layout import to_jpeg
+from bioview.formats.recording_file_writer import GrowingFile
+from bioview.live.capture import Capture
 from bioview.sources.kinect import Kinect
 from bioview.sources.webcam import Webcam
 from tests.sources.kinect_scenes import SDK_JOINTS, body_of, moment, standing
@@ -110,6 +116,32 @@ def check_network_camera():
     check("and closing it leaves no thread", threading.active_count() == 1)
 
 
+def check_recording(frames):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "é #1.bvrec")
+        with closing(GrowingFile(path, frames[0].time_s)) as file:
+            for frame in frames[:20]:
+                file.append([(frame, to_jpeg(frame.picture))])
+            *_, last = read_bvrec(path).frames()
+    same = np.array_equal(last.joints_m, frame.joints_m)
+    check(
+        "a recording of it opens while it grows, with the same joints and 2D pose",
+        same and np.array_equal(last.sight.joints_px, frame.sight.joints_px),
+    )
+
+
+def check_threads():
+    """Each time the window opens a source, a new thread uses the COM objects."""
+    for _ in range(2):
+        polled = threading.Event()
+        capture = Capture(Kinect(), print, polled.set)
+        thread = capture.start()
+        polled.wait(60)
+        capture.stop()
+        thread.join(60)
+        check("it opens and closes on a capture thread", not (capture.problem or thread.is_alive()))
+
+
 def main(dll_folder):
     print(f"Python {sys.version.split()[0]} on {sys.platform},", end=" ")
     print(", ".join(f"{name} {version(name)}" for name in ("pykinect2", "comtypes", "numpy")))
@@ -127,10 +159,12 @@ def main(dll_folder):
     kinect.close()
     check_bodies(frames)
     check_picture(frames[0])
+    check_recording(frames)
     check("the disconnection is announced", any("disconnected" in hint for hint in hints))
     kinect.open()
     check("it opens again", dll.IsOpen() and kinect.read() is None)
     kinect.close()
+    check_threads()
     check("the sensor is closed", not dll.IsOpen())
     check("every COM object is released", dll.ObjectsAlive() == 0)
     check("none is released twice, used late, or called by a wrong slot", dll.Misuses() == 0)
