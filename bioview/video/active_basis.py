@@ -5,7 +5,7 @@ picture. Pictures come as the paper preset's `Sight.form`: scales x angles x row
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -50,13 +50,21 @@ class Templates:
     def strokes(self, template: int) -> Floats:
         return _as_strokes(self.elements[template], self.weights[template])
 
-    def match(self, form: Forms) -> tuple[Floats, Floats]:
+    def match(self, form: Forms) -> tuple[Floats, Forms]:
         """Equation 3 as templates x places, and the responses as templates x elements x places."""
-        windows = sliding_window_view(_shifted_maxima(_padded(form)), (2 * ROAM + 1,) * 2, (2, 3))
-        scales, angles, rows, columns = np.moveaxis(self.elements, -1, 0)
-        found = windows[scales, angles, rows + _MARGIN - ROAM, columns + _MARGIN - ROAM]
-        responses = found.reshape(*self.weights.shape, -1) * np.float32(1 / 255)
-        return (self.weights[:, None] @ responses)[:, 0] - self.normalisers[:, None], responses
+        return self._match(_shifted_maxima(_padded(form)))
+
+    def _match(self, maxima: Forms) -> tuple[Floats, Forms]:
+        found = maxima.ravel()[self._cells]
+        sums = (self.weights[:, None] @ found.astype(np.float32))[:, 0] / 255
+        return sums - self.normalisers[:, None], found
+
+    @cached_property
+    def _cells(self) -> Ints:
+        """Templates x elements x places: indices into flat, padded maps."""
+        side = CELLS + 2 * _MARGIN
+        strides = np.array([len(ANGLES) * side * side, side * side, side, 1])
+        return (self.elements @ strides)[..., None] + (_PLACES + _MARGIN) @ strides[2:]
 
     def follow(self, forms: Forms, drifts: Floats) -> tuple[Floats, Floats]:
         """Equation 4 from frame to frame: scores as frames x templates, and all the responses.
@@ -65,15 +73,15 @@ class Templates:
         """
         everyone = np.arange(len(self.weights))
         scores, responses, best = [], [], None
-        for form, drift in zip(forms, drifts, strict=True):
-            matches, found = self.match(form)
+        for maxima, drift in zip(_shifted_maxima(_padded(forms)), drifts, strict=True):
+            matches, found = self._match(maxima)
             if best is not None:
                 expected = np.clip(_PLACES[best] + drift[::-1], -ROAM, ROAM)
                 matches[np.abs(_PLACES - expected[:, None]).max(axis=2) > _STEER] = -np.inf
             best = matches.argmax(axis=1)
             scores.append(matches[everyone, best])
             responses.append(found[everyone, :, best].ravel())
-        return np.array(scores), np.array(responses)
+        return np.array(scores), np.array(responses) * np.float32(1 / 255)
 
     def best_sketch(self, form: Forms, among: Ints) -> tuple[float, Floats]:
         """The best score of some templates, and that template's strokes as they moved to fit."""

@@ -10,6 +10,8 @@ _CROP_M = 2.1
 _BELOW_FEET = 0.08
 
 _CENTRE_S, _SIDE_S = 0.08, 3.0
+_AFRESH_S = 0.4
+"""After such a rest the box forgets its size, so that it frames an action as it would in a clip."""
 _LEFT_S, _FORGOTTEN_S = 0.4, 20.0
 """How long a box outlasts its movement, at the picture's edge and elsewhere."""
 
@@ -44,6 +46,8 @@ class MotionBox:
     def update(self, difference: Picture, elapsed_s: float) -> None:
         """Takes the absolute difference of two aligned grey pictures."""
         blob = moving_extent(difference, self.box_px)
+        if self._still_s > _AFRESH_S:
+            self._extent = None
         self._still_s = 0.0 if blob is not None else self._still_s + elapsed_s
         if blob is not None:
             self._follow(blob, elapsed_s)

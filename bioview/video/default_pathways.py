@@ -20,10 +20,12 @@ from bioview.video.glimpses import (
 from bioview.video.snapshots import Snapshots, fit_snapshots
 
 MOST_SNAPSHOTS = 2400
-RECENT_S = 0.6
+RECENT_S = 1.0
 """A live score is a mean over the frames of so long."""
 
 _MATURING_S = 0.6
+_ONSET_S, _FIRST_GLIMPSE_S = 0.4, 0.1
+"""A live score reaches full strength once so much movement has been seen."""
 _NARROWEST = 0.2
 
 
@@ -56,8 +58,10 @@ class SnapshotPathway:
         return self.for_clips.evidence(_over_clip(self._scores(glimpses, rows)))
 
     def judge_window(self, glimpses: Glimpses, rows: Ints) -> Evidence:
-        recent = _over_time(self._scores(glimpses, rows), glimpses.time_s[rows])
-        return self.for_streams.evidence(recent[-1])
+        time_s = glimpses.time_s[rows]
+        strength = min((time_s[-1] - time_s[0] + _FIRST_GLIMPSE_S) / _ONSET_S, 1)
+        recent = _over_time(self._scores(glimpses, rows), time_s)
+        return self.for_streams.evidence(strength * recent[-1])
 
     def _scores(self, glimpses: Glimpses, rows: Ints) -> Floats:
         return np.mean([each.scores(glimpses, rows) for each in self.populations], axis=0)
@@ -139,8 +143,8 @@ def _fuzzifiers(
     peaks = np.array([scores.max() for scores in live])
     stray = float(np.quantile(np.concatenate(background), 0.98))
     return (
-        _fuzzifier(np.array(whole), float(np.quantile(whole, 0.05)), 0.35, 0.6),
-        _fuzzifier(np.concatenate(live), max(float(np.quantile(peaks, 0.1)), stray), 0.55, 0.75),
+        _fuzzifier(np.array(whole), float(np.quantile(whole, 0.05)), 0.5, 0.7),
+        _fuzzifier(np.concatenate(live), max(float(np.quantile(peaks, 0.1)), stray), 0.68, 0.75),
     )
 
 

@@ -38,7 +38,7 @@ def pose_problem() -> str | None:
     if not find_spec("ai_edge_litert"):
         return (
             "A skeleton from video needs LiteRT: run 'pip install ai-edge-litert' "
-            "(there is none for Intel Macs), then 'bioview setup'."
+            "(there is none for Intel Macs, or for Python 3.15 and later), then 'bioview setup'."
         )
     if not pose_folder():
         return "A skeleton from video needs the pose model: run 'bioview setup' to fetch it."

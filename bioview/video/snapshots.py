@@ -17,7 +17,7 @@ from bioview.video.synergetic import melt_overlaps
 TRACE_S = 1.0
 """How far back a frame's traces reach."""
 
-_COMPONENTS = 160
+_COMPONENTS = 128
 _BASIS_FRAMES = 700
 _PENALTY = 0.15
 _BLOCK_S = 4.0
@@ -57,31 +57,47 @@ LAYERS = {
 
 
 @dataclass(frozen=True, eq=False)
+class Packed:
+    """A matrix at one byte a value, which keeps model files small."""
+
+    values: NDArray[np.int8]
+    steps: Floats
+    """For each column."""
+
+    @classmethod
+    def of(cls, matrix: Floats) -> "Packed":
+        steps = np.maximum(np.abs(matrix).max(axis=0) / 127, 1e-12).astype(np.float32)
+        return cls(np.rint(matrix / steps).astype(np.int8), steps)
+
+    @cached_property
+    def matrix(self) -> Floats:
+        return self.values * self.steps
+
+
+@dataclass(frozen=True, eq=False)
 class Snapshots:
     layer: str
     either_side: bool
     """Whether a movement and its mirror image are the same action."""
-    basis: Floats
+    basis: Packed
     """Cells x components: the main directions of the layer's maps."""
-    snapshots: Floats
+    snapshots: Packed
     spread: float
     weights: Floats
     """Snapshots x actions."""
 
     @cached_property
-    def _unpacked(self) -> tuple[Floats, Floats]:
-        """Half precision keeps the file small, but is slow to multiply."""
-        return self.basis.astype(np.float32), self.snapshots.astype(np.float32)
+    def _squares(self) -> Floats:
+        return np.einsum("rd,rd->r", self.snapshots.matrix, self.snapshots.matrix)
 
     def scores(self, glimpses: Glimpses, rows: Ints) -> Floats:
         """Rows x actions: order parameters, each from its frame and the frames before it."""
-        basis, snapshots = self._unpacked
-        patterns = _patterns(LAYERS[self.layer], basis, glimpses, rows)
-        return self._responses(patterns, snapshots) @ self.weights
+        patterns = _patterns(LAYERS[self.layer], self.basis.matrix, glimpses, rows)
+        return self._responses(patterns) @ self.weights
 
-    def _responses(self, patterns: Floats, snapshots: Floats) -> Floats:
-        sides = patterns[: 1 + self.either_side]
-        squares = np.einsum("srd,srd->sr", sides, sides)[..., None] + _squares(snapshots)
+    def _responses(self, patterns: Floats) -> Floats:
+        sides, snapshots = patterns[: 1 + self.either_side], self.snapshots.matrix
+        squares = np.einsum("srd,srd->sr", sides, sides)[..., None] + self._squares
         products = (sides.reshape(-1, sides.shape[-1]) @ snapshots.T).reshape(squares.shape)
         return np.exp((2 * products - squares) / np.float32(self.spread)).sum(axis=0)
 
@@ -93,18 +109,13 @@ def fit_snapshots(
     layer = LAYERS[name]
     sights = [sight for example in examples for sight in example.sights]
     basis = _basis(layer, [sights[i] for i in evenly(np.arange(len(sights)), _BASIS_FRAMES)])
-    exact = basis.astype(np.float32)
-    patterns = np.hstack([_patterns(layer, exact, each.glimpses, each.rows) for each in examples])
+    patterns = np.hstack([_patterns(layer, basis.matrix, e.glimpses, e.rows) for e in examples])
     # The floor keeps the neurons broad when every snapshot is much the same.
     spread = max(2 * float(patterns.var(axis=(0, 1)).sum()), 0.1) / layer.sharpness
-    neurons = Snapshots(name, either_side, basis, patterns[0].astype(np.float16), spread, classes)
-    overlaps = neurons._responses(patterns, patterns[0])
+    neurons = Snapshots(name, either_side, basis, Packed.of(patterns[0]), spread, classes)
+    overlaps = neurons._responses(patterns)
     weights, held_out = melt_overlaps((overlaps + overlaps.T) / 2, classes, groups, 0, _PENALTY)
     return replace(neurons, weights=weights.astype(np.float32)), held_out
-
-
-def _squares(rows: Floats) -> Floats:
-    return np.einsum("rd,rd->r", rows, rows)
 
 
 def _both_sides(layer: Layer, sights: Sequence[Sight]) -> Floats:
@@ -113,13 +124,13 @@ def _both_sides(layer: Layer, sights: Sequence[Sight]) -> Floats:
     return np.array([maps, layer.mirrored(maps)]).reshape(2, len(maps), -1)
 
 
-def _basis(layer: Layer, sights: Sequence[Sight]) -> Floats:
+def _basis(layer: Layer, sights: Sequence[Sight]) -> Packed:
     """An orthonormal basis near the main components, by subspace iteration."""
     rows = _unit(np.vstack(list(_both_sides(layer, sights))))
     basis = np.random.default_rng(0).standard_normal((rows.shape[1], _COMPONENTS), np.float32)
     for _ in range(2):
         basis = np.linalg.qr(rows.T @ (rows @ basis))[0]
-    return basis.astype(np.float16)
+    return Packed.of(basis)
 
 
 def _unit(vectors: Floats) -> Floats:
