@@ -89,6 +89,9 @@ class Docks:
         self._window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, panel)
 
     def set_idle(self, title: str, idle: bool) -> None:
+        """Only a change counts, so a panel that the user has opened all the same stays open."""
+        if idle == (title in self._idle):
+            return
         panel = self[title]
         if idle and not panel.isHidden():
             self._shelved.add(title)
@@ -128,9 +131,9 @@ class Docks:
         self._shelve()
 
     def _shelve(self) -> None:
-        self._shelved.clear()
-        for title in tuple(self._idle):
-            self.set_idle(title, True)
+        self._shelved = {title for title in self._idle if not self[title].isHidden()}
+        for title in self._shelved:
+            self[title].hide()
 
     def reset(self, presenting: bool = False) -> None:
         """Four columns: what is seen, the parts, the heatmap, and what is made of them."""
@@ -172,7 +175,7 @@ _SPLITS = (
     ("Memberships", "Prototypes", _DOWN),
 )
 _TABS = (
-    ("Heatmap", "Teach", "Outputs"),
+    ("Heatmap", "Close-up", "Teach", "Outputs"),
     ("Prototypes", "Events", "Sensitivity", "Cue cards"),
 )
 _ON_REQUEST = {"Teach", "Outputs", "Cue cards"}

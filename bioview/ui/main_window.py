@@ -94,7 +94,8 @@ class MainWindow(QMainWindow):
     def _connect(self) -> None:
         feed = self.feed
         self.mirror.toggled.connect(self.panels.set_mirrored)
-        self.panels.picture.mirror_toggled.connect(self.mirror.setChecked)
+        for picture in (self.panels.picture, self.panels.close_up):
+            picture.mirror_toggled.connect(self.mirror.setChecked)
         self.opener.model_named.connect(lambda name: self.status.model.setText(f"Model: {name}"))
         self.presenter.toggled.connect(self._dress_for_presenting)
         self.presenter.failed.connect(self.notice.warn)

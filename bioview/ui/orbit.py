@@ -74,13 +74,13 @@ class Orbit:
         level = np.array([-np.sin(yaw), 0, np.cos(yaw)])
         away = level * np.cos(pitch) - [0, np.sin(pitch), 0]
         down = -level * np.sin(pitch) - [0, np.cos(pitch), 0]
-        offsets = (points_m - self.ground_m) / self.height_m - [0, 0.52, 0]
+        offsets = (points_m - self.ground_m) / self.height_m - [0, 0.55, 0]
         return offsets @ np.array([-right if self.mirrored else right, down, away]).T
 
     def project(self, points_m: Floats, width_px: float, height_px: float) -> Floats:
         """For each point: x and y in pixels, and pixels to a body height, which grow when near."""
         view = self._viewed(points_m)
-        size_px = self.zoom * min(height_px / 1.4, width_px / self.half_width / 2)
+        size_px = self.zoom * min(height_px / 1.48, width_px / self.half_width / 2)
         scale_px = size_px * _DISTANCE / np.maximum(_DISTANCE + view[..., 2:], 0.3)
         flat_px = view[..., :2] * scale_px + [width_px / 2, height_px / 2]
         return np.concatenate([flat_px, scale_px], axis=-1)

@@ -23,7 +23,7 @@ class Panels:
     def __init__(self, docks: Docks, feed: Feed, transport: Transport) -> None:
         self._docks, self._feed = docks, feed
         self.explaining = Explaining(feed, transport.timeline)
-        self.picture = PictureView()
+        self.picture, self.close_up = PictureView(), PictureView(close_up=True)
         self.memberships = MembershipsPanel()
         self.history = HistoryView()
         self.events = EventLog()
@@ -38,12 +38,13 @@ class Panels:
 
     def _dock(self) -> None:
         explaining, heat, memberships = self.explaining, self.explaining.heat, self.memberships
-        picture = self.picture
+        picture, close_up = self.picture, self.close_up
         for panel in (
             Panel(
                 "Skeleton", "Orange limbs speak for the action, and blue against", explaining.body
             ),
             Panel("Picture", "What the camera sees, and what is in it", picture, picture.controls),
+            Panel("Close-up", "The picture, zoomed to the performer", close_up, close_up.controls),
             Panel("Parts", "What each of the 23 parts adds to the score", explaining.hierarchy),
             Panel("Heatmap", "Body parts by temporal windows", heat, heat.controls),
             Panel("Memberships", "How well each action fits", memberships, memberships.controls),
@@ -61,10 +62,14 @@ class Panels:
         self._docks.make_room("Memberships", self.memberships.legible_px())
         for view in (self.history, self.events, self.sensitivity):
             view.set_actions(actions)
-        for video_view in (self.picture, self.competition, self.prototypes):
+        for video_view in (self.picture, self.close_up, self.competition, self.prototypes):
             video_view.set_model(model)
         for title in ("Order parameters", "Prototypes"):
             self._docks.set_idle(title, model is None or model.video is None)
+        reads_pictures_only = model is not None and model.skeleton is None
+        for title in ("Parts", "Heatmap"):
+            self._docks.set_idle(title, reads_pictures_only)
+        self._docks.set_idle("Close-up", not reads_pictures_only)
 
     def _feed_decisions(self, feed: Feed) -> None:
         heat = self.explaining.heat
@@ -95,10 +100,11 @@ class Panels:
         )
 
     def _feed_video(self, feed: Feed) -> None:
-        self.picture.picked.connect(lambda x_px, y_px: feed.session.pick(x_px, y_px))
         feed.bind(lambda s: (_has_picture(s),), self._shelve_picture)
-        feed.bind(lambda s: (s.frame,), self.picture.show_frame, self.picture)
-        for view in (self.picture, self.competition, self.prototypes):
+        for picture in (self.picture, self.close_up):
+            picture.picked.connect(lambda x_px, y_px: feed.session.pick(x_px, y_px))
+            feed.bind(lambda s: (s.frame,), picture.show_frame, picture)
+        for view in (self.picture, self.close_up, self.competition, self.prototypes):
             feed.bind(lambda s: (s.analysis,), view.show_analysis, view)
 
     def _shelve_picture(self, has_picture: bool | None) -> None:
@@ -106,8 +112,8 @@ class Panels:
             self._docks.set_idle("Picture", not has_picture)
 
     def set_mirrored(self, mirrored: bool) -> None:
-        self.explaining.skeleton.set_mirrored(mirrored)
-        self.picture.set_mirrored(mirrored)
+        for view in (self.explaining.skeleton, self.picture, self.close_up):
+            view.set_mirrored(mirrored)
 
 
 def _has_picture(snapshot: Snapshot) -> bool | None:

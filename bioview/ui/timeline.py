@@ -1,7 +1,8 @@
 """True and recognised actions along time, with a playhead to drag."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from PyQt6.QtCore import QPoint, QPointF, QRectF, QSize, Qt, pyqtSignal
 from PyQt6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
@@ -12,6 +13,8 @@ from bioview.ui.canvas import CENTRE, RIGHT, Canvas, clock, draw_text, fill_roun
 from bioview.ui.verdict import sentence
 
 _MARGIN_PX = 12
+_SLIVER_PX = 3
+"""The least width of a label or an event."""
 _TICKS_S = (0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 36000)
 _SHORTEST_VIEW_S = 1.0
 
@@ -55,8 +58,12 @@ class Timeline(Canvas):
         self.update()
 
     def show_events(self, events: Sequence[Event]) -> None:
+        """Only the stretch that differs is painted again, since a long file gains one at a time."""
+        pairs = zip_longest(self.events, events)
+        changed = [each for pair in pairs if pair[0] is not pair[1] for each in pair if each]
         self.events = events
-        self.update()
+        if changed:
+            self._update_between(min(e.start_s for e in changed), max(e.end_s for e in changed))
 
     def set_playhead(self, time_s: float) -> None:
         before_s, self.playhead_s = self.playhead_s, time_s
@@ -111,7 +118,9 @@ class Timeline(Canvas):
     def label_rect(self, item: Label | Event) -> QRectF:
         lane = self.lane_rect(isinstance(item, Event))
         left = self.x_of(item.start_s)
-        return QRectF(left, lane.top(), max(self.x_of(item.end_s) - left, 3), lane.height())
+        return QRectF(
+            left, lane.top(), max(self.x_of(item.end_s) - left, _SLIVER_PX), lane.height()
+        )
 
     def item_at(self, point: QPointF) -> Label | Event | None:
         items: list[Label | Event] = [*self.labels, *self.events]
@@ -122,19 +131,27 @@ class Timeline(Canvas):
     def draw(self, painter: QPainter) -> None:
         painter.setFont(theme.font(self.small_px))
         self._draw_ruler(painter)
-        first_s, last_s = (
-            self.time_at(self.exposed.left() - 4),
-            self.time_at(self.exposed.right() + 4),
-        )
         for lane in self._lanes():
             area, items = self.lane_rect(lane), self.events if lane else self.labels
             names = QRectF(0, area.top(), self._names_px - 8, area.height())
             draw_text(painter, names, self.lane_names[lane], theme.MUTED, RIGHT)
             painter.fillRect(area, theme.RAISED)
-            for item in items:
-                if item.end_s >= first_s and item.start_s <= last_s:
-                    self._draw_item(painter, item, self.label_rect(item) & area)
+            for item in self._to_paint(items):
+                self._draw_item(painter, item, self.label_rect(item) & area)
         self._draw_playhead(painter)
+
+    def _to_paint(self, items: Sequence[Label | Event]) -> Iterator[Label | Event]:
+        """Those that are exposed. Of the many that share a sliver of a long file, the first."""
+        first_s, last_s = (
+            self.time_at(x) for x in (self.exposed.left() - 8, self.exposed.right() + 8)
+        )
+        sliver_s, taken = _SLIVER_PX / self._px_per_s(), None
+        for item in items:
+            if item.end_s >= first_s and item.start_s <= last_s:
+                sliver = item.start_s // sliver_s
+                if sliver != taken or item.end_s - item.start_s > sliver_s:
+                    yield item
+                taken = sliver
 
     def _draw_ruler(self, painter: QPainter) -> None:
         step_s = next((s for s in _TICKS_S if s * self._px_per_s() >= 70), self.view_s[1])

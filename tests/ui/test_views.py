@@ -202,6 +202,16 @@ def test_the_timeline_scrubs_zooms_and_names_what_is_under_the_pointer(show, qtb
     assert scrubbed.args[0] == pytest.approx(30, abs=0.06)
 
 
+def test_a_crowded_timeline_is_painted_from_end_to_end(show):
+    view = show(Timeline(), 800, 60)
+    view.set_range(0, 6000)
+    view.set_actions(["wave"])
+    view.show_events([Event("wave", at, at + 1, at, 0.9) for at in range(0, 6000, 2)])
+    picture, lane = view.grab().toImage(), view.lane_rect(1).toRect()
+    row = [picture.pixelColor(x, lane.center().y()) for x in range(lane.left() + 5, lane.right())]
+    assert np.mean([colour == theme.action_colour(0) for colour in row]) > 0.9
+
+
 def test_the_log_keeps_its_selection_as_events_arrive(show):
     log = show(EventLog())
     events = [Event(name, at, at + 1, at, 0.5) for at, name in enumerate(("<b>a</b>", "b", "c"))]

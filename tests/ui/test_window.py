@@ -9,6 +9,7 @@ from PyQt6.QtCore import QPoint, QSettings, Qt
 from PyQt6.QtGui import QImage
 from PyQt6.QtWidgets import QApplication, QFileDialog, QMenu
 
+from bioview.api.inputs import open_model
 from bioview.core.errors import BioviewError
 from bioview.core.parts import PART_INDEX
 from bioview.formats.joint_table import write_joint_table
@@ -201,6 +202,19 @@ def test_the_demo_fills_the_video_panels_and_a_pathway_can_be_muted(user):
     shown = panel.bars.analysis
     assert shown.memberships == pytest.approx(shown.evidence["skeleton"].memberships)
     assert not panel.switches["skeleton"].isEnabled()
+
+
+def test_a_model_of_pictures_alone_gives_the_parts_room_to_a_close_up(paused, starter):
+    docks, window = paused.window.docks, paused.window
+    width_px = docks["Parts"].width() + docks["Heatmap"].width()
+    window.opener.use_model(replace(open_model("demo"), skeleton=None), "pictures")
+    paused.until(lambda: window.verdict.verdict.headline == "Wrong model")
+    paused.redraw()
+    assert docks["Parts"].isHidden() and docks["Close-up"].width() >= width_px
+    window.opener.use_model(starter, "starter")
+    paused.redraw()
+    assert docks["Close-up"].isHidden() and not docks["Heatmap"].visibleRegion().isEmpty()
+    assert docks["Parts"].width() + docks["Heatmap"].width() == pytest.approx(width_px, abs=20)
 
 
 def test_a_picture_without_the_pose_model_offers_to_fetch_it(user, monkeypatch, tmp_path):

@@ -18,6 +18,7 @@ from bioview.video.overlays import NO_ARROWS, NO_STROKES, flow_arrows
 if TYPE_CHECKING:
     from bioview.recognition.model import Model
 
+_LEAP_S = 0.5
 _FLOW_S = 0.25
 """The flow comes as the travel in 0.1 s, which is too short to see in a small panel."""
 
@@ -27,12 +28,12 @@ class PictureView(QWidget):
     """A click, in the pixels of the unmirrored picture."""
     mirror_toggled = pyqtSignal(bool)
 
-    def __init__(self) -> None:
+    def __init__(self, close_up: bool = False) -> None:
         super().__init__()
         self._frame: Frame | None = None
         self._model: Model | None = None
         self._analysis: Analysis | None = None
-        self.canvas = PictureCanvas()
+        self.canvas = PictureCanvas(close_up)
         self.caption = ElidedLabel(role="caption")
         self.pose = chip("Pose", "The performer's joints in the picture", True)
         self.strokes = chip("Strokes", "Form: the best action's Gabor strokes, as matched", True)
@@ -51,8 +52,11 @@ class PictureView(QWidget):
         self.set_model(None)
 
     def show_frame(self, frame: Frame | None) -> None:
-        self._frame = frame
+        before, self._frame = self._frame, frame
         self._refresh()
+        if frame and frame.picture is not None:
+            follows = before and before.sight and 0 < frame.time_s - before.time_s < _LEAP_S
+            self.canvas.aim(glide=bool(follows))
 
     def set_model(self, model: Model | None) -> None:
         self._model = model

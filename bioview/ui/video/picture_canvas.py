@@ -2,7 +2,16 @@
 
 import numpy as np
 from PyQt6.QtCore import QLineF, QPointF, QRectF, Qt, pyqtSignal
-from PyQt6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QTransform, QWheelEvent
+from PyQt6.QtGui import (
+    QColor,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPen,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
 
 from bioview.core.arrays import Floats, Picture
 from bioview.core.body import BONES
@@ -22,8 +31,10 @@ _FORM, _MOTION = (theme.PATHWAY_COLOURS[name].lighter(118) for name in ("form", 
 class PictureCanvas(Canvas):
     picked = pyqtSignal(float, float)
 
-    def __init__(self) -> None:
+    def __init__(self, close_up: bool = False) -> None:
+        """A close-up zooms by itself, to the performer's height."""
         super().__init__()
+        self._close_up = close_up
         self.mirrored = False
         self.veiled = False
         """Darkened, so that thin marks are legible in a bright room."""
@@ -37,7 +48,7 @@ class PictureCanvas(Canvas):
         self._centre_px = QPointF()
         """Where in the picture a close-up looks."""
         self.setMinimumSize(120, 90)
-        self.setToolTip("Scroll for a close-up of the performer. Click a person to follow them.")
+        self.setToolTip("Click a person to follow them." + ("" if close_up else " Scroll to zoom."))
 
     def set_picture(self, picture: Picture) -> None:
         if picture is not self._picture:
@@ -47,16 +58,24 @@ class PictureCanvas(Canvas):
             image = QImage(rows, width, height, 3 * width, QImage.Format.Format_BGR888)  # type: ignore[call-overload]
             # Qt scales 32-bit pixels several times faster, and this copy owns its memory.
             self._image = image.convertToFormat(QImage.Format.Format_RGB32)
-            self._aim(_PANNING)
 
-    def _aim(self, share: float) -> None:
-        if self.sight and self.sight.box_px:
-            self._centre_px += (QRectF(*self.sight.box_px).center() - self._centre_px) * share
+    def aim(self, glide: bool) -> None:
+        """Turn towards the performer, which shows once the picture is zoomed."""
+        if self.sight is None or self.sight.box_px is None:
+            return
+        share, region = _PANNING if glide else 1, QRectF(*(self.sight.crop_px or self.sight.box_px))
+        self._centre_px += (region.center() - self._centre_px) * share
+        if self._close_up:
+            wanted = self.height() / max(1.1 * region.height(), 1) / self._fitting_scale()
+            self.zoom += (min(max(wanted, 1), _CLOSEST) - self.zoom) * share
+
+    def _fitting_scale(self) -> float:
+        return min(self.width() / self._image.width(), self.height() / self._image.height())
 
     def to_view(self) -> QTransform:
         """From the picture's pixels to the widget's."""
         width, height = self._image.width(), self._image.height()
-        scale = self.zoom * min(self.width() / width, self.height() / height)
+        scale = self.zoom * self._fitting_scale()
         transform = QTransform.fromTranslate(self.width() / 2, self.height() / 2)
         transform.scale(-scale if self.mirrored else scale, scale)
         return transform.translate(
@@ -87,10 +106,14 @@ class PictureCanvas(Canvas):
             if QRectF(self._image.rect()).contains(point):
                 self.picked.emit(point.x(), point.y())
 
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        if not self._image.isNull():
+            self.aim(glide=False)
+
     def wheelEvent(self, event: QWheelEvent | None) -> None:
-        if event:
+        if event and not self._close_up and not self._image.isNull():
             self.zoom = min(max(self.zoom * 1.0015 ** event.angleDelta().y(), 1), _CLOSEST)
-            self._aim(1)
+            self.aim(glide=False)
             self.update()
 
     def _draw_picture(self, painter: QPainter, to_view: QTransform) -> None:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PyQt6.QtCore import QPointF, QRectF, Qt
-from PyQt6.QtGui import QPainter, QPen, QPixmap, QTransform
+from PyQt6.QtCore import QPointF, QRect, QRectF, Qt
+from PyQt6.QtGui import QPainter, QPen, QTransform
 
 from bioview.core.arrays import Floats
 from bioview.recognition.analysis import Analysis
@@ -33,12 +33,11 @@ class PrototypesView(Canvas):
         self._actions: tuple[str, ...] = ()
         self._prototypes: Sequence[Prototype] = ()
         self._recognised: int | None = None
-        self._tiles = QPixmap()
         self.setMinimumSize(160, 110)
         self.set_model(None)
 
     def set_model(self, model: Model | None) -> None:
-        self._recognised, self._tiles = None, QPixmap()
+        self._recognised = None
         if model is None or model.video is None:
             self._actions, self._prototypes = (), ()
             why = "No model is loaded." if model is None else "This model reads skeletons alone."
@@ -52,9 +51,13 @@ class PrototypesView(Canvas):
         recognised = None
         if analysis and analysis.known and analysis.actions == self._actions:
             recognised = analysis.best
-        if recognised != self._recognised:
-            self._recognised = recognised
-            self.update()
+        for index in {recognised} ^ {self._recognised}:
+            if index is not None:
+                self.update(self._surround(index))
+        self._recognised = recognised
+
+    def _surround(self, index: int) -> QRect:
+        return self.tile(index).adjusted(-3, -3, 3, _NAME_PX + 2).toAlignedRect()
 
     def tile(self, index: int) -> QRectF:
         """An action's square, in the grid that makes the squares largest. Its name goes below."""
@@ -70,9 +73,10 @@ class PrototypesView(Canvas):
         return QRectF(left, _HEADER_PX + 2 + row * (side + _GAP_PX + _NAME_PX), side, side)
 
     def draw(self, painter: QPainter) -> None:
-        if self._tiles.size() != self.size() * self.devicePixelRatioF():
-            self._tiles = self._painted_tiles()
-        painter.drawPixmap(0, 0, self._tiles)
+        self._draw_header(painter)
+        for index in range(len(self._actions)):
+            if self._surround(index).intersects(self.exposed):
+                self._draw_tile(painter, index)
         if self._recognised is not None:
             painter.setPen(QPen(theme.action_colour(self._recognised), 2.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -83,17 +87,6 @@ class PrototypesView(Canvas):
             if self.tile(index).adjusted(0, 0, 0, _NAME_PX).contains(point):
                 return f"{action}\n{_LEGEND}"
         return ""
-
-    def _painted_tiles(self) -> QPixmap:
-        pixmap = QPixmap(self.size() * self.devicePixelRatioF())
-        pixmap.setDevicePixelRatio(self.devicePixelRatioF())
-        pixmap.fill(theme.PANEL)
-        with QPainter(pixmap) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._draw_header(painter)
-            for index in range(len(self._actions)):
-                self._draw_tile(painter, index)
-        return pixmap
 
     def _draw_header(self, painter: QPainter) -> None:
         painter.setFont(theme.font(self.small_px + 1))
