@@ -123,6 +123,8 @@ def _folds(
     """Each fold trains on every take that is neither a test take nor a copy of one."""
     contents = {take: fingerprint(take.recording) for take in takes}
     folds, notes = [], []
+    if len(actions_of(takes)) == 1:
+        notes.append("With only one action to choose from, accuracy by clip says nothing.")
     for name, test in tests.items():
         tested = {contents[take] for take in test}
         train = tuple(take for take in takes if contents[take] not in tested)

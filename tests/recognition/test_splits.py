@@ -82,6 +82,10 @@ def test_impossible_splits_are_refused(subjects, tested, message):
         hold_out(takes_of(subjects), tested)
 
 
+def test_a_single_action_is_pointed_out():
+    assert "only one action" in leave_out_in_turn(takes_of("12", "a"), seed=0).notes[0]
+
+
 def test_a_single_file_is_refused():
     with pytest.raises(BioviewError, match="Add another"):
         leave_out_in_turn(takes_of("1", "a"), seed=0)

@@ -61,6 +61,7 @@ class ConfusionsPage(QWidget):
         layout.addWidget(Card("Confusion matrix", self.matrix), 12)
         layout.addLayout(right, 13)
         self.setLayout(layout)
+        self.setFocusProxy(self.matrix)
 
     def show_evaluation(self, evaluation: Evaluation | None) -> None:
         self._evaluation, self.clips = evaluation, []

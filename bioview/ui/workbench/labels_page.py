@@ -85,6 +85,7 @@ class LabelsPage(QWidget):
         layout = column(cards, self.editor, spacing=5)
         layout.setStretch(0, 1)
         self.setLayout(layout)
+        self.setFocusProxy(self.files)
         for index, key in enumerate(_KEYS):
             bind(self, key, partial(self._give, index))
         bind(self, "PgUp", lambda: self._step(-1))

@@ -137,6 +137,8 @@ class Workbench(QMainWindow):
 
     def _on_step(self) -> None:
         page = self.tabs.currentWidget()
+        if page is not None and page in (self.labels, self.confusions):
+            page.setFocus()
         if self.folder.is_stale and page is not self.labels:
             self.folder.read_again()
         if page is self.why and self.evaluation:
