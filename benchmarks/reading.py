@@ -1,8 +1,9 @@
-"""How fast files open, and how that grows with their size.
+"""How fast files open, and how that grows with their size. Needs BIOVIEW_DATA.
 
-The baseline is np.loadtxt on the same files, which parses their numbers and checks nothing.
+The baseline only parses the same files' numbers, with np.loadtxt or json.loads, and checks nothing.
 """
 
+import json
 import os
 import tempfile
 import time
@@ -13,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
+from bioview.core.body import JOINT_NAMES
 from bioview.formats.datasets import read_data_set
 from bioview.formats.reading import read_recording
 
@@ -26,9 +28,9 @@ SETS = {
 
 
 def best_s(work: Callable[[], object]) -> float:
-    """The least processor time of three runs."""
+    """The least processor time of two runs."""
     times_s = []
-    for _ in range(3):
+    for _ in range(2):
         start_s = time.process_time()
         work()
         times_s.append(time.process_time() - start_s)
@@ -48,19 +50,31 @@ def load_all(folder: Path, pattern: str, settings: dict) -> None:
         np.loadtxt(path, **settings)
 
 
-def lengthened(data: Path, times: int) -> Iterator[tuple[str, str]]:
-    """Real files with their frames repeated, so that each lasts about `times` minutes."""
+def lengthened(data: Path, minutes: int) -> Iterator[tuple[str, str, Callable[[Path], object]]]:
+    """Real files with their frames repeated to last some minutes, each with its baseline."""
     header, *rows = (data / "msrc12/p01_bow.csv").read_text().splitlines()
-    rows = [f"{i / 30:.3f},{rows[i % len(rows)].partition(',')[2]}" for i in range(1800 * times)]
-    yield "table.csv", "\n".join([header, *rows])
+    frames = [(f"{i / 30:.3f}", rows[i % len(rows)].split(",")[1:]) for i in range(1800 * minutes)]
+    table = partial(np.loadtxt, delimiter=",", skiprows=1)
+    yield "table.csv", "\n".join([header, *(",".join([t, *xyz]) for t, xyz in frames)]), table
+    rows = [
+        ",".join([time_s, name, *xyz[3 * joint : 3 * joint + 3]])
+        for time_s, xyz in frames
+        for joint, name in enumerate(JOINT_NAMES)
+    ]
+    yield "long.csv", "\n".join(["time,joint,x,y,z", *rows]), partial(table, usecols=(0, 2, 3, 4))
+
     head, _, rest = (data / "formats/bvh/cmu_fairmotion/01_01.bvh").read_text().partition("MOTION")
-    frames = (rest.strip().splitlines()[2:] * 3)[:7200] * times
-    motion = f"MOTION\nFrames: {len(frames)}\nFrame Time: .0083333"
-    yield "motion.bvh", "\n".join([head, motion, *frames])
-    count, _, rest = (
-        (data / "formats/ntu/S001C001P001R001A001.skeleton").read_text().partition("\n")
-    )
-    yield "ntu.skeleton", f"{int(count) * 17 * times}\n" + rest * 17 * times
+    rows = (rest.strip().splitlines()[2:] * 3)[:7200] * minutes
+    head += f"MOTION\nFrames: {len(rows)}\nFrame Time: .0083333\n"
+    yield "motion.bvh", head + "\n".join(rows), partial(np.loadtxt, skiprows=head.count("\n"))
+
+    count, rest = (data / "formats/ntu/S001C001P001R001A001.skeleton").read_text().split("\n", 1)
+    ntu = f"{int(count) * 17 * minutes}\n" + rest * 17 * minutes
+    yield "ntu.skeleton", ntu, lambda path: np.array(path.read_text().split(), float)
+
+    bodies = (data / "formats/kinect_kinectron_json/recorded_skeleton.json").read_text()
+    kinectron = f"[{','.join([bodies.strip()[1:-1]] * 2 * minutes)}]"
+    yield "kinectron.json", kinectron, lambda path: json.loads(path.read_text())
 
 
 def main() -> None:
@@ -70,16 +84,16 @@ def main() -> None:
         ours_s = best_s(partial(read_data_set, data / name))
         baseline = f"{best_s(partial(load_all, data / name, *plain)):.2f} s" if plain else "cannot"
         print(f"| {name} | {len(read_data_set(data / name).takes)} | {ours_s:.2f} s | {baseline} |")
-    print("\n| file | minutes | size | time | peak memory |\n| --- | --- | --- | --- | --- |")
+    print("\n| file | size | bioview | its peak memory | parsing alone |\n" + "| --- " * 5 + "|")
     with tempfile.TemporaryDirectory() as folder:
-        for minutes in 1, 10:
-            for name, text in lengthened(data, minutes):
+        for pair in zip(lengthened(data, 1), lengthened(data, 10), strict=True):
+            for name, text, parse in pair:
                 (path := Path(folder, name)).write_text(text)
                 read = partial(read_recording, path)
-                figures = (
-                    f"{len(text) / 1e6:.1f} MB | {best_s(read):.2f} s | {peak_mb(read):.0f} MB"
+                print(
+                    f"| {name} | {len(text) / 1e6:.1f} MB | {best_s(read):.2f} s | "
+                    f"{peak_mb(read):.0f} MB | {best_s(partial(parse, path)):.2f} s |"
                 )
-                print(f"| {name} | {minutes} | {figures} |")
 
 
 if __name__ == "__main__":

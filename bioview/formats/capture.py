@@ -19,6 +19,13 @@ from bioview.formats.text import MAX_FRAMES, MAX_JOINTS, check_count
 
 _LARGEST = 1e9
 """Beyond this a coordinate is a recorder's mark for "lost", in any unit."""
+_GROUPS = {
+    "hips": ("Hip",),
+    "arms": ("Elbow", "Wrist", "Hand"),
+    "hands": ("Hand",),
+    "legs": ("Knee", "Ankle", "Foot"),
+    "feet": ("Foot",),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,12 +118,21 @@ def _rig_notes(rig: Rig, bodies: list[Floats], chosen: int, options: ReadOptions
     notes = []
     if rig.layout and not options.joints:
         notes.append(f"By the body's shape, its joints are in {rig.layout} order (see --joints).")
-    never_seen = np.flatnonzero(np.isnan(bodies[chosen][..., 0]).all(axis=0))
-    if absent := [JOINT_NAMES[joint] for joint in never_seen]:
+    if absent := _absent(bodies[chosen]):
         notes.append(f"It has no {', '.join(absent)}.")
     if len(bodies) > 1 and not options.person:
         notes.append(f"Of {len(bodies)} people, number {chosen + 1} moves most (see --person).")
     return notes
+
+
+def _absent(body: Floats) -> list[str]:
+    """The joints that are never seen, with whole groups of them under one word."""
+    absent = [JOINT_NAMES[joint] for joint in np.flatnonzero(np.isnan(body[..., 0]).all(axis=0))]
+    for word, starts in _GROUPS.items():
+        group = [name for name in JOINT_NAMES if name.startswith(starts)]
+        if set(group) <= set(absent):
+            absent = [name for name in absent if name not in group] + [word]
+    return absent
 
 
 def _times(capture: Capture, rig: Rig, options: ReadOptions, notes: list[str]) -> Floats:

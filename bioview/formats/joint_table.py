@@ -20,7 +20,7 @@ from bioview.formats.placing import UNKNOWN
 from bioview.formats.table_clock import Clock, clock_columns, read_clock
 from bioview.formats.table_header import Header, squashed, triple
 from bioview.formats.table_long import gathered
-from bioview.formats.text import MAX_FRAMES, MAX_JOINTS, check_count
+from bioview.formats.text import MAX_JOINTS, check_count
 from bioview.formats.timing import clock_seconds, stated_rate_hz
 
 _BODY_ID = r"(body|tracking|skeleton|person|user|player)(id|index|idx|no|number)|body|person"
@@ -66,7 +66,6 @@ def table_rows(lines: Sequence[str], header: Header) -> tuple[Rows, tuple[str, .
         found.pop()
     if first >= len(found):
         raise BadFile("has a header but no rows of numbers under it. Record or export it again.")
-    check_count(len(found), MAX_FRAMES * (1 if header.joint_column is None else 10), "rows")
     return Rows(found[first:], header.separator, width).without_cut_end()
 
 

@@ -14,7 +14,7 @@ from bioview.formats import timing
 from bioview.formats.capture import Capture, without_unseen
 from bioview.formats.layouts import numbered
 from bioview.formats.options import BadFile
-from bioview.formats.people import by_person
+from bioview.formats.people import by_person, frames_of
 from bioview.formats.placing import UNKNOWN
 from bioview.formats.table_header import squashed
 from bioview.formats.text import MAX_FRAMES, MAX_JOINTS, check_count
@@ -65,6 +65,7 @@ def read_json_bodies(text: str) -> Capture:
             "is JSON, but holds no tracked body with 3D joints. "
             "Save Kinectron's skeleton or body frames, or a joint table."
         )
+    indices: Any
     indices, ids, bodies = zip(*found, strict=True)
     names = tuple(dict.fromkeys(name for body in bodies for name in body))
     check_count(len(names), MAX_JOINTS, "joints")
@@ -74,6 +75,10 @@ def read_json_bodies(text: str) -> Capture:
     except (ValueError, TypeError, OverflowError) as error:
         raise BadFile("has joints whose places are not numbers. Record it again.") from error
     points = without_unseen(values[..., :3], values[..., 3])
+    if indices == tuple(range(len(frames))) and len(set(ids)) > 1:
+        # Kinectron lists tracked bodies one by one, so two people take turns.
+        indices = frames_of(ids, None)
+        frames = [frames[first] for first in np.unique(indices, return_index=True)[1]]
     points = by_person(points, np.array(indices), ids, len(frames))
     return Capture(points, names, UNKNOWN, _stamps_s(frames), rate_hz=_rate_hz(document))
 

@@ -1,26 +1,23 @@
 """Labels files: file,action,subject,start,end."""
 
 import math
-import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bioview.core.takes import Take
 from bioview.formats.csv_text import (
     SEPARATORS,
     is_comment,
     records,
     split_cells,
     unguarded,
-    write_csv,
 )
 from bioview.formats.joint_names import words
 from bioview.formats.numbers import decimal_mark, to_number
 from bioview.formats.options import BadFile, naming
 from bioview.formats.subjects import plain_name, plain_subject
-from bioview.formats.table_header import HEADER_LINES
+from bioview.formats.table_header import top_lines
 from bioview.formats.text import read_text, shown
 from bioview.formats.timing import clock_seconds
 
@@ -35,6 +32,8 @@ _SPELLINGS = {
     "start": rf"(start|begin|onset|from){_SECONDS}",
     "end": rf"(end|stop|offset|to){_SECONDS}",
 }
+_CLOCK = re.compile(r"(\d+:){1,2}\d+([.,]\d+|:\d{3})?")
+"""Not a time code, whose last number counts frames at an unknown rate."""
 _NO_SUBJECT = {"", "-", "na", "n/a", "#n/a", "nan", "null"}
 
 
@@ -83,7 +82,7 @@ def read_labels_file(path: Path) -> tuple[list[Row], list[str]]:
 
 
 def _find_header(lines: Sequence[str]) -> _Header | None:
-    for index, line in enumerate(lines[:HEADER_LINES]):
+    for index, line in enumerate(top_lines(lines)):
         for separator in SEPARATORS if re.search(_SPELLINGS["file"], line[:2000].lower()) else ():
             headings = split_cells(line[:2000].lstrip("#"), separator)
             columns = _columns(headings)
@@ -156,25 +155,8 @@ def _seconds(cell: str, role: str, header: _Header, mark: str) -> float:
     try:
         seconds = to_number(re.sub(r"(?<=\d)\s*(s|sec)$", "", cell), mark) / (1000 if in_ms else 1)
     except ValueError:
-        clock_s = clock_seconds(cell) if re.fullmatch(r"[\d.,]*:[\d:.,]*", cell) else None
+        clock_s = clock_seconds(cell) if _CLOCK.fullmatch(cell) else None
         seconds = math.inf if clock_s is None else clock_s
     if math.isinf(seconds):
         raise BadFile(f"has {shown(cell)} as its {role}. Give seconds, such as 12{mark}5.")
     return seconds
-
-
-def write_labels_file(takes: Iterable[Take], path: Path) -> None:
-    """List the labels of takes that were read from files."""
-    write_csv(path, HEADINGS, [row for take in takes for row in _take_rows(take, path.parent)])
-
-
-def _take_rows(take: Take, folder: Path) -> Iterator[tuple[object, ...]]:
-    assert take.recording.path is not None
-    try:
-        file = Path(os.path.relpath(take.recording.path, folder)).as_posix()
-    except ValueError:  # On Windows, another drive.
-        file = str(take.recording.path.absolute())
-    is_whole = not take.is_stream and take.recording.time_s[0] == 0
-    for label in take.labels:
-        span_s = (None, None) if is_whole else (label.start_s, label.end_s)
-        yield file, label.action, take.subject, *span_s

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from bioview.formats.csv_text import SEPARATORS, split_cells
 from bioview.formats.joint_names import is_joint, recognise, words
@@ -13,9 +13,8 @@ from bioview.formats.numbers import is_number
 from bioview.formats.options import BadFile
 from bioview.formats.text import MAX_COLUMNS, check_count, shown
 
-HEADER_LINES = 200
-"""How far down a header is looked for."""
-
+_HEADER_LINES = 200
+_HEADER_CHARACTERS = 300_000
 _FEWEST_POINTS = 3
 _LONGEST_HEADING = 200
 _UNIT = re.compile(r"(?:\s*[\[(]\w*[^\Wxyz]\w*[\])]|[_ ](?:m|cm|mm))$", re.IGNORECASE)
@@ -65,8 +64,14 @@ def squashed(heading: str) -> str:
     return "".join(words(heading))
 
 
+def top_lines(lines: Sequence[str]) -> Sequence[str]:
+    """Those among which a table's first line is looked for."""
+    starts = accumulate(map(len, lines[: _HEADER_LINES - 1]), initial=0)
+    return lines[: sum(start < _HEADER_CHARACTERS for start in starts)]
+
+
 def find_header(lines: Sequence[str]) -> Header | None:
-    for index, line in enumerate(lines[:HEADER_LINES]):
+    for index, line in enumerate(top_lines(lines)):
         if not re.search("[xyzXYZ]|[a-zA-Z]{4}", line):
             continue
         headers = [_header(lines, index, mark) for mark in SEPARATORS if mark in line]

@@ -11,7 +11,7 @@ from bioview.formats.joint_names import is_joint
 from bioview.formats.numbers import Rows
 from bioview.formats.placing import UNKNOWN
 from bioview.formats.table_clock import likeliest_clock
-from bioview.formats.table_header import HEADER_LINES
+from bioview.formats.table_header import top_lines
 from bioview.formats.table_long import gathered
 
 _NAME = re.compile(r"(?:(?:left|right) )?[a-z][a-z_]*(?: (?:left|right)\b)?", re.IGNORECASE)
@@ -24,8 +24,8 @@ _STAMP_COLUMNS = 6
 
 def read_inline(lines: Sequence[str]) -> Capture | None:
     """None unless the lines are like ``0.03,Head,0.1,0.6,2.5`` or ``Head: X=0.1 Y=0.6 Z=2.5``."""
-    sample = "\n".join(line[:_SAMPLE_CHARACTERS] for line in lines[:HEADER_LINES])
-    counts = Counter(_NAME.findall(sample[:_SAMPLE_CHARACTERS]))
+    sample = "\n".join(top_lines(lines))[:_SAMPLE_CHARACTERS]
+    counts = Counter(_NAME.findall(sample))
     known = [name for name, count in counts.items() if count > 1 and is_joint(name)]
     if len(known) < _FEWEST_JOINTS:
         return None
@@ -44,7 +44,7 @@ def read_inline(lines: Sequence[str]) -> Capture | None:
                 leads.append((line_number, lead if lead.strip(" \t([") else above))
     if not joints:
         return None
-    skip = _whole_columns(values[:HEADER_LINES])
+    skip = _whole_columns(values[:1000])
     places = np.array([(text.split()[skip:] + ["nan"] * 3)[:3] for text in values], float)
     nothing = [""] * len(joints)
     names, points, firsts = gathered(joints, places, nothing, [lead for _, lead in leads])

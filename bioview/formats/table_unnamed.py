@@ -14,8 +14,8 @@ from bioview.formats.options import BadFile
 from bioview.formats.placing import UNKNOWN
 from bioview.formats.rigs import likeliest_layout
 from bioview.formats.table_clock import likeliest_clock
-from bioview.formats.table_header import HEADER_LINES
-from bioview.formats.text import MAX_COLUMNS, MAX_FRAMES, check_count
+from bioview.formats.table_header import top_lines
+from bioview.formats.text import MAX_COLUMNS, check_count
 from bioview.formats.timing import stated_rate_hz
 
 _COUNTS = sorted({len(order) for order in ORDERS.values()})
@@ -30,10 +30,8 @@ _Arrangement = tuple[int, int, int]
 def read_unnamed(lines: Sequence[str]) -> Capture:
     """A row holds a frame, or in a narrow table a joint."""
     rows, notes = _find_rows(lines).without_cut_end()
-    is_wide = rows.width >= 3 * _COUNTS[0]
-    check_count(len(rows), MAX_FRAMES * (1 if is_wide else 10), "rows")
     values = _numbers(rows)
-    if is_wide:
+    if rows.width >= 3 * _COUNTS[0]:
         lead, count, stride = _likeliest(values, _wide_arrangements(rows.width))
         spare = [*range(lead), *range(lead + count * stride, rows.width)]
     else:
@@ -83,20 +81,20 @@ def _numbers(rows: Rows) -> Floats:
 def _find_rows(lines: Sequence[str]) -> Rows:
     """From the first line that has enough numbers for a body, or failing that for a joint."""
     for fewest in 3 * _COUNTS[0], 3:
-        for index, line in enumerate(lines[:HEADER_LINES]):
-            splits = {s: _cells(line, s) for s in SEPARATORS if s in line}
-            numbers = {s: list(filter(is_number, cells)) for s, cells in splits.items()}
+        for index, line in enumerate(top_lines(lines)):
+            numbers = {s: _number_cells(line, s) for s in SEPARATORS if s in line}
             separator = max(numbers, key=lambda s: len(numbers[s]), default="")
             if len(found := numbers.get(separator, [])) >= fewest and not _only_counts(found):
-                width = len(splits[separator])
+                width = len(split_cells(line.rstrip(separator), separator))
+                check_count(width, MAX_COLUMNS, "columns")
                 while index and _is_lost_frame(lines[index - 1], separator, width):
                     index -= 1
                 return Rows(records(lines, index, separator), separator, width)
     raise _no_joints()
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    return split_cells(line[: 30 * MAX_COLUMNS].rstrip(separator), separator)[:MAX_COLUMNS]
+def _number_cells(line: str, separator: str) -> list[str]:
+    return list(filter(is_number, split_cells(line[: 30 * MAX_COLUMNS], separator)[:MAX_COLUMNS]))
 
 
 def _is_lost_frame(line: str, separator: str, width: int) -> bool:

@@ -8,6 +8,7 @@ from charset_normalizer import from_bytes
 from bioview.formats.options import BadFile
 
 MAX_TEXT_BYTES = 600_000_000
+MAX_LINES = 8_000_000
 MAX_FRAMES = 2_000_000
 MAX_JOINTS = 1_000
 MAX_COLUMNS = 10_000
@@ -29,7 +30,9 @@ def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
     text = text.replace("\0", "")
     if not text or text.isspace():
         raise BadFile("is empty. Copy or export it again.")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    check_count(text.count("\n"), MAX_LINES, "lines")
+    return text
 
 
 def check_count(count: int, limit: int, what: str) -> None:

@@ -65,6 +65,7 @@ def test_numbers_are_written_as_numbers():
         ("a.csv,wave,1,2,", "later end"),
         ("a.csv,wave,1,soon,3", "'soon' as its start"),
         ("a.csv,wave,1,0,5,1,5", "7 cells under 5 headings"),
+        ("a.csv,wave,1,0:00:01:15,3", "'0:00:01:15' as its start"),
         (",wave,1,0,1", "names no file"),
     ],
 )

@@ -145,7 +145,7 @@ def test_an_upper_body_has_lost_legs(read):
     expected[:, :2] = expected[:, 12:] = np.nan
     recording = read(table(JOINTS[:, 2:12] * 100, JOINT_NAMES[2:12]))
     assert_same(recording, expected)
-    assert "KneeLeft" in recording.notes[0]
+    assert recording.notes == ("It has no Spine, hips, legs.",)
 
 
 def test_unknown_names_in_an_unknown_order_are_asked_about(read):

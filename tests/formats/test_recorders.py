@@ -89,6 +89,28 @@ def test_angles_beside_places_are_no_second_body(read):
     assert recording.others_m is None
 
 
+def test_motive_with_a_quaternion_before_each_place(read):
+    names = ["Hip", "Ab", "Neck", "Head"] + [
+        side + name
+        for limb in ("UArm FArm Hand Middle1", "Thigh Shin Foot Toe")
+        for side in "LR"
+        for name in limb.split()
+    ]
+    head = [
+        ["Format Version", "1.23", "Capture Frame Rate", "25.000000", "Length Units", "Meters"],
+        [],
+        ["", "Type", *["Bone"] * 140],
+        ["", "Name", *(f"Anna:{name}" for name in names for _ in range(7))],
+        ["", "", *(["Rotation"] * 4 + ["Position"] * 3) * 20],
+        ["Frame", "Time (Seconds)", *"XYZWXYZ" * 20],
+    ]
+    rows = [
+        [str(frame), f"{0.04 * frame:.2f}", *(f"0,0,0,1,{x},{y},{z}" for x, y, z in points)]
+        for frame, points in enumerate(JOINTS)
+    ]
+    assert_same(read(head + rows), JOINTS)
+
+
 def test_without_a_header_the_first_frames_may_be_lost(read):
     expected = JOINTS.copy()
     expected[0] = expected[1, 7] = np.nan

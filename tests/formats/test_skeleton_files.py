@@ -12,7 +12,7 @@ from bioview.core.errors import BioviewError
 from bioview.core.events import Label
 from bioview.formats.options import Ambiguous, ReadOptions
 from bioview.formats.reading import read_recording
-from bioview.formats.text import MAX_TEXT_BYTES
+from bioview.formats.text import MAX_LINES, MAX_TEXT_BYTES
 from tests.formats import rigged
 from tests.formats.bodies import (
     as_v2,
@@ -131,6 +131,13 @@ def test_kinectron_as_bodies_as_frames_and_as_lines(tmp_path):
         assert_same(read_recording(write(tmp_path / "take.json", content)), JOINTS)
 
 
+def test_kinectron_with_two_people_in_turn(tmp_path):
+    bodies = kinectron_bodies()
+    still = [{**body, "trackingId": "73", "joints": bodies[0]["joints"]} for body in bodies]
+    content = json.dumps([body for pair in zip(still, bodies, strict=True) for body in pair])
+    assert_same(read_recording(write(tmp_path / "take.json", content)), JOINTS)
+
+
 def test_azure_tracker_in_millimetres_with_y_down(tmp_path):
     rows = [0, 1, 1, 2, 2, 4, 5, 6, 7, 7, 7, 2, 8, 9, 10, 11, 11, 11, *range(12, 20), *[3] * 6]
     frames = [
@@ -149,6 +156,7 @@ def test_azure_tracker_in_millimetres_with_y_down(tmp_path):
         ("a.skeleton", "3\n0\n0\n0\n", "no body"),
         ("a.json", '[{"joints": [', "cut-off JSON"),
         ("a.json", '{"name": "bioview"}', "no tracked body"),
+        ("a.csv", "1\n" * (MAX_LINES + 1), "lines, and the limit"),
         ("a.asf", ":version 1.10", "only a skeleton"),
         ("a.xlsx", "PK", "Save it as CSV"),
         ("a.csv", "\x01\0\0\0\0\0\x02" * 99, "not text"),
