@@ -22,7 +22,7 @@ from bioview.formats.reading import read_recording
 from bioview.formats.subjects import plain_subject
 from bioview.recognition.model import Model
 from bioview.recognition.training import PRESETS, usable
-from bioview.sources.cameras import shown
+from bioview.sources.cameras import is_camera_url, shown
 from bioview.sources.opening import file_of, is_device
 from bioview.video.options import check_choice
 
@@ -41,7 +41,7 @@ def open_model(model: ModelLike) -> Model:
     if isinstance(model, Model):
         return model
     if model not in BUNDLED_MODELS:
-        return load_model(Path(model))
+        return load_model(_path(model))
     starter = load_model(bundled("resources/starter.bvmodel"))
     if model == "starter":
         return starter
@@ -104,7 +104,7 @@ def open_data_set(
     """A labels file or a folder. Pictures are not looked at yet."""
     names = listed(subjects)
     if not isinstance(data, DataSet):
-        return read_data_set(Path(data), options, names, progress)
+        return read_data_set(_path(data), options, names, progress)
     takes = data.takes
     if names is not None:
         wanted = set(map(plain_subject, names))
@@ -160,6 +160,13 @@ def training_data(
         name = "The data set" if isinstance(data, DataSet) else str(data)
         raise BioviewError(f"{name} holds nothing to learn from.{first}")
     return replace(data_set, takes=tuple(takes), skipped=skipped)
+
+
+def _path(name: str | Path) -> Path:
+    """A URL can hold a password, which a message about a missing file would print."""
+    if isinstance(name, str) and is_camera_url(name):
+        raise BioviewError(f"{shown(name)} is a URL, and this needs a file. Give its path.")
+    return Path(name)
 
 
 def listed(names: Names | None) -> tuple[str, ...] | None:

@@ -1,7 +1,7 @@
 """Options that several commands share, and the values that they take."""
 
 import math
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ def add_force(command: ArgumentParser) -> None:
 
 
 def add_output(command: ArgumentParser, name: str, summary: str) -> None:
-    command.add_argument("-o", "--output", metavar=name, type=Path, required=True, help=summary)
+    command.add_argument("-o", "--output", metavar=name, type=path, required=True, help=summary)
     add_force(command)
 
 
@@ -41,7 +41,7 @@ def add_event_outputs(command: ArgumentParser) -> None:
     add("--lsl", action="store_true", help="send events as LSL markers")
     add("--memberships", action="store_true", help="send every decision's memberships too")
     add("--send-joints", action="store_true", help="send every frame's joints too")
-    add("--csv", metavar="FILE", type=Path, help="write the events as a table")
+    add("--csv", metavar="FILE", type=path, help="write the events as a table")
     add_force(command)
 
 
@@ -77,17 +77,18 @@ def add_reading(command: ArgumentParser, data_sets: bool = False) -> None:
     add("--rate", metavar="HZ", type=float, help="frames a second, in place of the file's timing")
     add("--units", choices=reading.UNITS, help="the units of the coordinates")
     add("--up", choices=reading.UP_AXES, help="the axis that points up")
-    add("--mirror", action=BooleanOptionalAction, help="swap left and right, or keep them as read")
+    add("--handed", choices=reading.HANDS, help="whether the axes are right- or left-handed")
+    add("--mirror", action="store_true", default=None, help="swap the body's left and right")
     layouts = ", ".join(reading.LAYOUTS)
     add("--joints", metavar="LAYOUT", help=f"one of {layouts}; or pairs such as Bone7=HandLeft")
     add("--person", metavar="N", type=int, help="which of several bodies to follow, from 1")
-    add("--skeleton", metavar="ASF", type=Path, help="the .asf file of an .amc file")
+    add("--skeleton", metavar="ASF", type=path, help="the .asf file of an .amc file")
     if data_sets:
         add("--kth-scenario", choices=reading.SCENARIOS, help="read one scenario of KTH")
 
 
 def read_options(request: Namespace) -> reading.ReadOptions:
-    same = ("units", "up", "mirror", "joints", "person", "skeleton")
+    same = ("units", "up", "handed", "mirror", "joints", "person", "skeleton")
     return reading.ReadOptions(
         rate_hz=request.rate,
         scenario=getattr(request, "kth_scenario", None),
@@ -103,6 +104,12 @@ def with_axes_joined(arguments: Sequence[str]) -> list[str]:
             argument = f"{joined.pop()}={argument}"
         joined.append(argument)
     return joined
+
+
+def path(text: str) -> Path:
+    if "://" in text:  # As a path, it would be printed with its password.
+        raise ArgumentTypeError("give a path on this computer, not a URL")
+    return Path(text)
 
 
 def seconds(text: str) -> float:

@@ -63,7 +63,12 @@ def _open(command: argparse.ArgumentParser) -> None:
     add("source", metavar="SOURCE", nargs="?", default="demo", help=_SOURCE)
     add("--model", help=f"{_MODEL} (the default)")
     add("--presenter", action="store_true", help="fill the screen, and loop the demo when idle")
-    add("--screenshot", metavar="PNG", type=Path, help="save a picture of the window and exit")
+    add(
+        "--screenshot",
+        metavar="PNG",
+        type=options.path,
+        help="save a picture of the window and exit",
+    )
     add("--at", metavar="SECONDS", type=options.seconds, help="the moment to show")
     options.add_force(command)
     options.add_reading(command)
@@ -119,7 +124,7 @@ def _evaluate(command: argparse.ArgumentParser) -> None:
     add("data", metavar="DATA", help=_DATA)
     add("--test-subjects", metavar="2,4", help="default: a public set's own, or each in turn")
     add("--leave-one-out", action="store_true", help="test each subject in turn, in any data set")
-    add("--report", metavar="HTML", type=Path, help="also write a self-contained report")
+    add("--report", metavar="HTML", type=options.path, help="also write a self-contained report")
     add("--seed", type=options.whole_number, default=0, help="for drawing folds (default: 0)")
     options.add_json(command)
     options.add_force(command)
@@ -144,14 +149,14 @@ def _info(command: argparse.ArgumentParser) -> None:
 
 def _convert(command: argparse.ArgumentParser) -> None:
     command.add_argument("source", metavar="IN", help="a skeleton file or a video")
-    command.add_argument("output", metavar="OUT", type=Path, help="a .bvrec or .csv file")
+    command.add_argument("output", metavar="OUT", type=options.path, help="a .bvrec or .csv file")
     options.add_video(command)
     options.add_force(command)
     options.add_reading(command)
 
 
 def _workbench(command: argparse.ArgumentParser) -> None:
-    command.add_argument("data", metavar="DATA", nargs="?", type=Path, help=_DATA)
+    command.add_argument("data", metavar="DATA", nargs="?", type=options.path, help=_DATA)
     options.add_reading(command, data_sets=True)
 
 
@@ -167,7 +172,7 @@ def _forget(command: argparse.ArgumentParser) -> None:
 
 def _setup(command: argparse.ArgumentParser) -> None:
     where = "take the pose model from this folder, or keep it there"
-    command.add_argument("--pose-folder", metavar="FOLDER", type=Path, help=where)
+    command.add_argument("--pose-folder", metavar="FOLDER", type=options.path, help=where)
 
 
 _COMMANDS = {

@@ -18,7 +18,7 @@ from bioview.core.arrays import Bools, Floats, Ints
 from bioview.core.body import JOINT_COUNT
 from bioview.skeleton.lds_cells import Hierarchy
 from bioview.skeleton.lds_machine import COST, fit_lds_machine
-from bioview.skeleton.martin import Observed, hybrid, squared_distances, typical
+from bioview.skeleton.martin import Observed, distance_terms, hybrid, typical
 from bioview.skeleton.medial_axis import KINDS
 
 Movements = Sequence[ArrayLike]
@@ -77,13 +77,13 @@ class GlobalLdsNeighbour(_MovementClassifier):
         self.hierarchy_ = self._hierarchy()
         movements, self.labels_ = self._examples(X, y)
         self.systems_ = self._systems(movements)
-        self.scales_ = typical(squared_distances(self.systems_))
+        self.scales_ = typical(distance_terms(self.systems_))
         return self
 
     def predict(self, X: Movements) -> NDArray[Any]:
         check_is_fitted(self)
         systems = self._systems(self._movements(X))
-        distances = hybrid(squared_distances(systems, self.systems_), self.scales_)
+        distances = hybrid(distance_terms(systems, self.systems_), self.scales_)
         return self.classes_[self.labels_[distances.argmin(axis=1)]]
 
     def _systems(self, movements: list[Floats]) -> Observed:

@@ -13,7 +13,7 @@ from bioview.core.arrays import Bools, Floats
 from bioview.core.parts import PARTS, Part, Span, spans
 from bioview.core.progress import Progress, silent
 from bioview.skeleton.lds import Lds, identify_windows
-from bioview.skeleton.martin import Observed, observe, squared_distances
+from bioview.skeleton.martin import Observed, distance_terms, observe
 from bioview.skeleton.medial_axis import KINDS, part_features
 
 T = TypeVar("T")
@@ -58,7 +58,7 @@ class Hierarchy:
         self, movements_m: Floats, cells: Bools, progress: Progress = silent
     ) -> Iterator[Floats]:
         """For each chosen cell, 2 x movements x movements. Nothing in them is fitted to the set."""
-        return self._each_cell(movements_m, cells, squared_distances, progress)
+        return self._each_cell(movements_m, cells, distance_terms, progress)
 
     def _each_cell(
         self, movements_m: Floats, cells: Bools, use: Callable[[Observed], T], progress: Progress

@@ -11,9 +11,9 @@ from bioview.core.errors import BioviewError
 from bioview.core.parts import Span
 from bioview.core.progress import Progress, silent
 from bioview.skeleton.lds_cells import Hierarchy
-from bioview.skeleton.martin import Observed, hybrid_kernel, squared_distances, typical
+from bioview.skeleton.martin import Observed, distance_terms, hybrid_kernel, typical
 from bioview.skeleton.simple_mkl import simple_mkl
-from bioview.skeleton.svm import one_against_rest
+from bioview.skeleton.svm import held_out_outputs, one_against_rest
 
 COST = 100.0
 MAX_MOVEMENTS = 1000
@@ -37,6 +37,8 @@ class CellWeighing:
     centres: Floats
     """Actions x cells: each cell's mean share of the score over the training set."""
     baseline: Floats
+    held_out: Floats
+    """Training movements x actions: the outputs under these weights, with each fold left out."""
 
     def contributions(self, distances: Iterable[Floats]) -> Floats:
         """Movements x actions x parts x spans, from each cell's 2 x movements x support."""
@@ -78,7 +80,7 @@ class LdsMachine:
     def all_contributions(self, movements: Sequence[Floats]) -> Floats:
         """The same for several movements, which is much quicker than one at a time."""
         systems = self.hierarchy.systems(self.hierarchy.resampled(movements), self.weights > 0)
-        return self.weighing.contributions(map(squared_distances, systems, self._support_systems))
+        return self.weighing.contributions(map(distance_terms, systems, self._support_systems))
 
     def scores(self, movement: Floats) -> Floats:
         """The SVMs' outputs: 1 or more inside an action's margin, -1 or less outside it."""
@@ -98,6 +100,7 @@ def fit_lds_machine(
     *,
     hierarchy: Hierarchy = _PAPER,
     cost: float = COST,
+    folds: Ints | None = None,
 ) -> LdsMachine:
     """Learn from evenly sampled movements without lost joints. The label -1 is background."""
     if len(movements) > MAX_MOVEMENTS:
@@ -108,7 +111,8 @@ def fit_lds_machine(
     cells = hierarchy.all_cells() if allowed_cells is None else allowed_cells
     movements_m = hierarchy.resampled(movements)
     distances = hierarchy.distances(movements_m, cells, progress)
-    weighing = weigh_cells(distances, cells, one_against_rest(labels, action_count), cost, progress)
+    targets = one_against_rest(labels, action_count)
+    weighing = weigh_cells(distances, cells, targets, cost, progress, folds)
     return LdsMachine(hierarchy, weighing, movements_m[weighing.support])
 
 
@@ -118,6 +122,7 @@ def weigh_cells(
     targets: Floats,
     cost: float = COST,
     progress: Progress = silent,
+    folds: Ints | None = None,
 ) -> CellWeighing:
     """Learn from each chosen cell's 2 x movements x movements distances."""
     if not cells.any():
@@ -136,4 +141,8 @@ def weigh_cells(
     # With nothing to tell apart there is no support vector, and one movement stands in at weight 0.
     support = np.flatnonzero(duals.any(axis=0)) if duals.any() else np.zeros(1, int)
     baseline = mkl.svms.bias + centres.sum(axis=1)
-    return CellWeighing(weights, scales[kept], support, duals[:, support], centres, baseline)
+    folds = np.zeros(count, int) if folds is None else folds
+    held_out = held_out_outputs(mkl.kernel, targets, cost, folds)
+    return CellWeighing(
+        weights, scales[kept], support, duals[:, support], centres, baseline, held_out
+    )

@@ -28,7 +28,7 @@ _NO_ANGLE = 1e-12
 """Added instead where states are missing. It is divided out again, so it must outweigh rounding."""
 _DECAYED = 1e-7
 _MAX_SQUARINGS = 24
-_LEAST_SCALE = 1e-4
+_LEAST_SCALE = 1e-2
 _LANES = 64
 
 
@@ -88,11 +88,11 @@ def squared_martin_distances(first: Observed, second: Observed | None = None) ->
     return _mirrored(distances) if within else distances
 
 
-def squared_distances(first: Observed, second: Observed | None = None) -> Floats:
+def distance_terms(first: Observed, second: Observed | None = None) -> Floats:
     """2 x first x second: the two terms of the hybrid distance, Martin's and that between means."""
     apart = _squared_euclidean(first.mean, (second or first).mean, second is None)
     apart = _mirrored(apart) if second is None else apart
-    return np.array([squared_martin_distances(first, second), apart], np.float32)
+    return np.sqrt([squared_martin_distances(first, second), apart], dtype=np.float32)
 
 
 def typical(distances: Floats) -> Floats:
@@ -103,12 +103,12 @@ def typical(distances: Floats) -> Floats:
 
 
 def hybrid(distances: Floats, scales: Floats) -> Floats:
-    """The squared hybrid Martin distance, with equal weights: 1 for a typical training pair."""
+    """The hybrid Martin distance, with equal weights: 1 for a typical training pair."""
     return (distances[0] / scales[0] + distances[1] / scales[1]) / 2
 
 
 def hybrid_kernel(distances: Floats, scales: Floats) -> Floats:
-    """An RBF kernel on the hybrid distance. It is not positive definite in general."""
+    """A radial kernel. On squared distances it is so indefinite that one cell's SVM fails."""
     return np.exp(-hybrid(distances, scales))
 
 

@@ -24,6 +24,8 @@ _Solver = Callable[[Floats, Svms], Svms]
 @dataclass(frozen=True, eq=False)
 class Mkl:
     weights: Floats
+    kernel: Floats
+    """The weighted sum."""
     svms: Svms
     gap: float
     """The duality gap, as a fraction of J."""
@@ -65,7 +67,8 @@ def simple_mkl(
         point = better
     progress(_STAGE, max_steps, max_steps)
     weights = point.weights / point.weights.sum()
-    return Mkl(weights, solve(_combined(kernels, weights), point.svms), float(gap))
+    kernel = _combined(kernels, weights)
+    return Mkl(weights, kernel, solve(kernel, point.svms), float(gap))
 
 
 def _combined(kernels: Floats, weights: Floats) -> Floats:

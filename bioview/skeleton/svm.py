@@ -43,6 +43,16 @@ def fit_svms(kernel: Floats, targets: Floats, cost: float, start: Svms | None = 
     return Svms(duals, np.array(bias), float(np.vdot(duals, targets + errors) / 2))
 
 
+def held_out_outputs(kernel: Floats, targets: Floats, cost: float, folds: Ints) -> Floats:
+    """Examples x machines: the outputs of machines that were fitted without each one's fold."""
+    outputs = np.zeros(targets.T.shape)
+    for fold in np.unique(folds):
+        if (rest := folds != fold).any():
+            svms = fit_svms(kernel[rest][:, rest], targets[:, rest], cost)
+            outputs[~rest] = kernel[~rest][:, rest] @ svms.duals.T + svms.bias
+    return outputs
+
+
 @njit(cache=True, nogil=True, error_model="numpy")
 def _solve(kernel: Floats, duals: Floats, errors: Floats, lower: Floats, upper: Floats) -> float:
     """Improve `duals` and `errors` (targets - kernel @ duals) in place, and return the bias."""

@@ -157,7 +157,20 @@ def test_a_mistaken_request_gets_one_message(cli, line, words):
     assert cli(line).refused(*words)
 
 
-@pytest.mark.parametrize("line", ["info {}", "classify m.bvmodel {}", "convert a b {}", "{}"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "info {}",
+        "classify m.bvmodel {}",
+        "convert a b {}",
+        "{}",
+        "{}.cgi",
+        "detect {} wave.csv",
+        "train {} -o x.bvmodel",
+        "evaluate {}",
+        "record demo -o {}",
+    ],
+)
 def test_a_cameras_password_is_never_printed(cli, line):
     outcome = cli(line.format("rtsp://ada:secret@127.0.0.1/video"))
     assert outcome.refused()

@@ -36,6 +36,16 @@ def test_contributions_sum_to_the_output_of_libsvm_on_the_weighted_kernel(machin
     assert found == pytest.approx(svc.decision_function(kernel[12:, :12]), abs=2e-3)
 
 
+def test_held_out_outputs_are_libsvms_without_the_fold():
+    cells, folds = SMALL.whole_body(), np.arange(12) // 6
+    machine = fit_lds_machine(TRAINING, LABELS, 3, cells, hierarchy=SMALL, folds=folds)
+    (pairs,) = SMALL.distances(SMALL.resampled(TRAINING), cells)
+    kernel = hybrid_kernel(pairs, typical(pairs))
+    svc = SVC(C=100, kernel="precomputed", tol=1e-8).fit(kernel[:6, :6], LABELS[:6] == 2)
+    expected = svc.decision_function(kernel[6:, :6])
+    assert machine.weighing.held_out[6:, 2] == pytest.approx(expected, abs=2e-3)
+
+
 def test_contributions_are_centred_on_the_training_set(machine):
     assert machine.all_contributions(TRAINING).mean(axis=0) == pytest.approx(0, abs=1e-3)
 

@@ -5,10 +5,10 @@ import scipy.linalg
 from bioview.skeleton.lds import Lds, identify
 from bioview.skeleton.martin import (
     UNMATCHED_STATE,
+    distance_terms,
     hybrid,
     hybrid_kernel,
     observe,
-    squared_distances,
     squared_martin_distances,
     typical,
 )
@@ -69,9 +69,7 @@ def test_the_basis_of_the_states_does_not_matter():
 
 def test_one_set_against_itself_equals_two_sets():
     systems = observe(walks(70))
-    assert squared_distances(systems) == pytest.approx(
-        squared_distances(systems, systems), abs=1e-4
-    )
+    assert distance_terms(systems) == pytest.approx(distance_terms(systems, systems), abs=1e-4)
 
 
 def test_still_and_rigid_parts_have_finite_distances():
@@ -98,13 +96,14 @@ def test_an_unstable_system_is_refused():
 
 def test_the_hybrid_weighs_dynamics_and_means_equally():
     systems = walks(6)
-    distances = squared_distances(observe(systems))
-    apart = np.linalg.norm(systems.mean[:, None] - systems.mean, axis=2) ** 2
+    distances = distance_terms(observe(systems))
+    apart = np.linalg.norm(systems.mean[:, None] - systems.mean, axis=2)
+    martin = np.sqrt(squared_martin_distances(observe(systems)))
     pairs = ~np.eye(6, dtype=bool)
-    expected = (distances[0] / distances[0][pairs].mean() + apart / apart[pairs].mean()) / 2
+    expected = (martin / martin[pairs].mean() + apart / apart[pairs].mean()) / 2
     assert hybrid(distances, typical(distances)) == pytest.approx(expected, rel=1e-5)
 
 
 def test_identical_training_systems_give_a_kernel_of_ones():
-    distances = squared_distances(observe(identify(np.ones((3, 8, 12)), 5)))
+    distances = distance_terms(observe(identify(np.ones((3, 8, 12)), 5)))
     assert hybrid_kernel(distances, typical(distances)) == pytest.approx(np.ones((3, 3)))
