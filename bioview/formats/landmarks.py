@@ -8,6 +8,8 @@ from bioview.formats import anatomy
 
 _DEPTH_GAIN = 3.5
 """In a picture's units, depth comes out this many times larger than widths do."""
+_NOISE = 0.035
+"""Flattening any noisy body makes it look this much more human."""
 _PICTURE_SHAPES = {"9:16": 9 / 16, "3:4": 3 / 4, "1:1": 1, "4:3": 4 / 3, "16:9": 16 / 9}
 _USUAL_SHAPE = "4:3"
 _RARE_SHAPES = ("3:4", "1:1")
@@ -52,11 +54,10 @@ def unsquashing(body: Floats, notes: list[str]) -> Floats:
 def _depth_gain(body: Floats) -> float:
     """Some recorders have scaled the depth down already, which leaves the bones more human."""
 
-    def error(gain: float) -> float:
-        scaled = body / [1, 1, gain]
-        return anatomy.wobble(scaled) + min(anatomy.misfit(scaled), 1)
-
-    return min(_DEPTH_GAIN, 1, key=error)
+    as_written, scaled = (
+        anatomy.wobble(b) + anatomy.misfit(b) for b in (body, body / [1, 1, _DEPTH_GAIN])
+    )
+    return 1 if as_written < scaled + _NOISE else _DEPTH_GAIN
 
 
 def _picture_shape(body: Floats) -> str:
