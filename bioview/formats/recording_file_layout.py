@@ -64,7 +64,8 @@ def to_place(sight: Sight) -> tuple[bytes | None, bytes | None]:
 
 
 def from_place(joints: bytes | None, boxes: bytes) -> Sight:
-    first, *others = map(tuple, np.frombuffer(boxes, COORDINATE).reshape(-1, 4).tolist())
+    rows = np.frombuffer(boxes, COORDINATE).reshape(-1, 4).tolist()
+    first, *others = ((left, top, width, height) for left, top, width, height in rows)
     others_px = tuple(box for box in others if math.isfinite(sum(box)))
     if joints is None or not math.isfinite(sum(first)):
         return Sight(None, others_px=others_px, sensed=True)

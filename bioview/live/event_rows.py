@@ -8,5 +8,6 @@ COLUMNS = ("file", "action", "start", "end", "decided", "confidence", "reason")
 def event_row(event: Event, file: str) -> dict[str, str | float]:
     """Times are seconds from the source's first frame."""
     numbers = (event.start_s, event.end_s, event.decided_s, event.confidence)
-    values = (file, event.action, *(round(float(number), 4) for number in numbers), event.reason)
+    rounded = (round(float(number), 4) for number in numbers)
+    values: list[str | float] = [file, event.action, *rounded, event.reason]
     return dict(zip(COLUMNS, values, strict=True))

@@ -63,12 +63,18 @@ class Lookout:
     def _run(self) -> None:
         while look := self._next():
             try:
-                frame = self._seen(look)
+                self._pass_on(look)
                 self.problem = ""
             except Exception as error:  # noqa: BLE001 - the top of a thread, which must report
-                frame, self.problem = look.arrival.frame, failure("Seeing the picture", error)
-            self._on_seen(look.ring, replace(look.arrival, frame=frame))
+                self.problem = failure("Seeing the picture", error)
         del self._on_seen  # See `threads.started`.
+
+    def _pass_on(self, look: Look) -> None:
+        frame = look.arrival.frame
+        try:
+            frame = self._seen(look)
+        finally:
+            self._on_seen(look.ring, replace(look.arrival, frame=frame))
 
     def _next(self) -> Look | None:
         with self._changed:

@@ -4,6 +4,7 @@ import math
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from bioview.core.events import Event
 from bioview.core.frame import Frame
@@ -111,7 +112,13 @@ class Pipeline:
         with self.lock:
             if self.recorder and not self.recorder.stopped:
                 self.recorder.stop(why)
-                self.worker.catch_up(then=self.recorder.finish)
+                self.worker.catch_up(then=partial(self._finish_recording, self.recorder))
+
+    def _finish_recording(self, recorder: Recorder) -> None:
+        try:
+            recorder.add_events(self.worker.last_events())
+        finally:
+            recorder.finish()
 
     def _captured(self, frame: Frame, arrived_s: float) -> None:
         seeing = self._seeing_for(frame)

@@ -1,5 +1,6 @@
 """The thread that decides. It makes up for a hiccup, and skips to the newest window when slow."""
 
+import copy
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -81,6 +82,10 @@ class Worker:
     def open_event(self) -> Event | None:
         """As it stands after the latest decision, for `on_decision` to read."""
         return self._detector.current if self._detector else None
+
+    def last_events(self) -> list[Event]:
+        """What the stream would still report if it ended here, for `catch_up`'s caller to read."""
+        return copy.deepcopy(self._detector).finish() if self._detector else []
 
     def begin(self, ring: Ring) -> None:
         """Start afresh on another run of frames."""

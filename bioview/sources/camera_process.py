@@ -45,6 +45,7 @@ def _end_with_parent(orders: int) -> None:
 
 def _send_pictures(address: int | str, backend: int, pipe: BinaryIO) -> None:
     import cv2
+    import numpy as np
 
     from bioview.video.pictures import shrunk
 
@@ -64,7 +65,7 @@ def _send_pictures(address: int | str, backend: int, pipe: BinaryIO) -> None:
             continue
         decoded, picture = capture.retrieve()
         if decoded:
-            picture, sent_s = shrunk(picture), time_s
+            picture, sent_s = shrunk(np.asarray(picture, np.uint8)), time_s
             pipe.write(HEADER.pack(time_s, *picture.shape[:2]))
             pipe.write(picture.data)
             pipe.flush()

@@ -163,21 +163,30 @@ def test_a_recording_that_is_stopped_waits_for_the_event_on_its_last_frame(
 
 
 STUCK_IN_A_DRIVER = """
+import sys
+from pathlib import Path
+from bioview.core.body import nobody
+from bioview.core.frame import Frame
 from bioview.live.session import Session
 from tests.live.fakes import HANG, Device
 
-device = Device(HANG)
-device.interrupt = lambda: None
-with Session() as session:
-    session.open(device)
+for name in ("closed", "never closed"):
+    session, device = Session(), Device()
+    device.interrupt = lambda: None
+    for step in (*(Frame(index / 30, nobody()) for index in range(9)), HANG):
+        device.script.put(step)
+    session.open_recording(device, Path(sys.argv[1], name), video=False, force=False)
     device.hanging.wait()
+    if name == "closed":
+        session.close()
 """
 
 
-def test_the_program_ends_though_a_driver_never_returns(pytestconfig):
-    command = [sys.executable, "-c", STUCK_IN_A_DRIVER]
+def test_the_program_ends_with_whole_files_though_a_driver_never_returns(pytestconfig, tmp_path):
+    command = [sys.executable, "-c", STUCK_IN_A_DRIVER, tmp_path]
     ended = subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, timeout=120)
     assert (ended.returncode, ended.stderr) == (0, b"")
+    assert [len(read_bvrec(path)) for path in tmp_path.iterdir()] == [9, 9]
 
 
 def test_without_a_window_a_missing_device_is_an_error(monkeypatch, tmp_path):

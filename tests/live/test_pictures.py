@@ -95,6 +95,16 @@ def test_seeing_that_fails_leaves_the_picture_and_says_why(session, device, monk
     assert "Seeing the picture failed" in snapshot.problem and snapshot.frame.picture is GREY
 
 
+def test_a_listener_that_raises_does_not_end_seeing(session, device, slow_eyes):
+    slow_eyes.may_see.set()
+    stop = session.listen(on_frame=lambda _: 1 / 0)
+    device.script.put(Frame(0.0, picture=GREY))
+    shown(session, lambda now: "ZeroDivisionError" in now.problem)
+    stop()
+    device.script.put(Frame(0.1, picture=GREY))
+    shown(session, lambda now: is_at(now.frame, 0.1) and now.frame.sight and not now.problem)
+
+
 def test_a_filmed_run_gives_the_same_events_again(session, model, film, tmp_path, monkeypatch):
     monkeypatch.setattr(worker, "_SIGHT_WAIT_S", 60)
     session.open_recording(device := Device(), tmp_path / "film.bvrec", video=True, force=False)

@@ -157,6 +157,18 @@ def test_a_recording_begun_between_two_decisions_still_gives_them(
     assert_same(recorded.events[1:], find_events(model, recorded)[1:])
 
 
+@pytest.mark.parametrize("offset_s", [-0.15, 0.0, 0.25])
+def test_a_recording_stopped_in_an_action_keeps_what_recomputing_gives(
+    session, device, stream, model, expected, tmp_path, offset_s
+):
+    recorder = session.start_recording(tmp_path / "run.bvrec")
+    feed(session, device, stream.between(0, expected[1].decided_s + offset_s).frames())
+    session.stop_recording()
+    recorder.thread.join()
+    recorded = read_bvrec(recorder.path)
+    assert list(recorded.events) == find_events(model, recorded) != []
+
+
 def test_a_recording_with_a_dropout_gives_the_same_events_again(
     session, device, stream, model, expected, tmp_path, monkeypatch
 ):
