@@ -96,6 +96,11 @@ class Pipeline:
             elif self.paused:
                 self.worker.look()
 
+    def forget_past(self) -> None:
+        with self.lock:
+            self.ring, self.shown, self._sight = Ring(), None, None
+            self.worker.begin(self.ring)
+
     def stop(self) -> None:
         """Ask every thread to end, without waiting for any."""
         with self.lock:

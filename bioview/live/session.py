@@ -162,6 +162,12 @@ class Session:
         self._retire(self._rewound)
         self._rewound = self._held = None
 
+    def forget_past(self) -> None:
+        """Drop a device's last minute and its events. Recording and the outputs go on."""
+        self.go_live()
+        if self._live and not self._live.replay:
+            self._live.forget_past()
+
     def between(self, start_s: float, end_s: float) -> Recording:
         return self._stretch().between(start_s, end_s)
 

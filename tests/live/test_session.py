@@ -116,6 +116,23 @@ def test_rewind_shows_the_past_while_the_run_goes_on(session, device, stream, mo
     assert shown(session, lambda now: is_at(now.frame, stream.time_s[-1])).playback is None
 
 
+def test_the_past_can_be_forgotten_while_the_run_goes_on(
+    session, device, stream, expected, tmp_path
+):
+    session.start_recording(path := tmp_path / "run.bvrec")
+    cut_s = expected[0].decided_s
+    feed(session, device, stream.between(0, cut_s).frames())
+    session.rewind()
+    session.forget_past()
+    snapshot = session.snapshot()
+    assert not (snapshot.frame or snapshot.events or snapshot.playback or session.rewind())
+    feed(session, device, stream.between(cut_s + 1e-6, cut_s + 0.5).frames())
+    assert session.rewind().recording.time_s[0] > cut_s
+    assert session.settle(cut_s + 0.5).history.time_s[0] > cut_s
+    session.close()
+    assert len(read_bvrec(path)) == len(stream.between(0, cut_s + 0.5)) and device.opened == 1
+
+
 def test_a_rewound_stretch_is_saved_with_its_events(session, device, stream, model, tmp_path):
     feed(session, device, stream.frames())
     session.rewind()

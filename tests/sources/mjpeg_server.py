@@ -11,6 +11,7 @@ import numpy as np
 import psutil
 
 _BITS = 16
+_REMEMBERED = 3000
 _REFUSALS = {"busy": 503, "denied": 401, "wrong path": 404}
 
 
@@ -52,7 +53,7 @@ class MjpegServer:
         self.fault = None
         self.connections = 0
         self.sent_s = {}
-        """The `perf_counter` at which each frame left, by its number."""
+        """The `perf_counter` at which each recent frame left, by its number."""
         self.number = 0
         self._jpegs = None if pictures is None else [_jpeg(picture) for picture in pictures]
         self._rate_hz, self._size, self._login = rate_hz, size, login
@@ -103,6 +104,7 @@ class MjpegServer:
                 self.number += 1
             jpeg = self._current_jpeg()
             self.sent_s[self.number] = time.perf_counter()
+            self.sent_s.pop(self.number - _REMEMBERED, None)
             out.write(head % len(jpeg) + jpeg + b"\r\n")
 
     def _wait_for_tick(self):
