@@ -100,6 +100,12 @@ def _laid_out(text: str, room_px: int, font: QFont) -> tuple[QStaticText, float,
     return line, metrics.horizontalAdvance(text), metrics.height()
 
 
+def fitting_px(text: str, room_px: float, most_px: int, least_px: int, bold: bool = False) -> int:
+    """The size of type at which a line fits, so that a long name shrinks before it is cut short."""
+    width_px = QFontMetricsF(theme.font(most_px, bold)).horizontalAdvance(text)
+    return min(max(int(0.98 * most_px * room_px / max(width_px, 1)), least_px), most_px)
+
+
 def fill_rounded(painter: QPainter, area: QRectF, colour: QColor, radius: float = 3) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour)

@@ -1,11 +1,11 @@
 """The recognised action, in letters that can be read from across a room."""
 
 from PyQt6.QtCore import QRectF, QSize
-from PyQt6.QtGui import QFontMetrics, QPainter
+from PyQt6.QtGui import QPainter
 from PyQt6.QtWidgets import QSizePolicy
 
 from bioview.ui import theme
-from bioview.ui.canvas import CENTRE, Canvas, draw_text, fill_rounded
+from bioview.ui.canvas import CENTRE, Canvas, draw_text, fill_rounded, fitting_px
 from bioview.ui.verdict import Verdict
 
 HEIGHT_PX = 88
@@ -39,7 +39,9 @@ class VerdictView(Canvas):
         left, right = 20 * unit, self._draw_badges(painter, unit)
         right = self._draw_hint(painter, right, unit)
         headline = QRectF(left, 0, right - left, 66 * unit)
-        painter.setFont(theme.font(_fitting_px(verdict.headline, headline, 60 * unit), bold=True))
+        sizes_px = round(60 * unit), round(30 * unit)
+        size_px = fitting_px(verdict.headline, headline.width(), *sizes_px, bold=True)
+        painter.setFont(theme.font(size_px, bold=True))
         draw_text(painter, headline, verdict.headline, verdict.colour)
         painter.setFont(theme.font(round(15 * unit)))
         detail = QRectF(left + 2, 66 * unit, self.width() - left - 12, 20 * unit)
@@ -68,9 +70,3 @@ class VerdictView(Canvas):
 
     def tooltip_at(self, point: object) -> str:
         return f"{self.verdict.headline}\n{self.verdict.detail}\n{self.verdict.hint}".strip()
-
-
-def _fitting_px(text: str, area: QRectF, largest_px: float) -> int:
-    """A long name shrinks to half the size before it is cut short."""
-    width_px = QFontMetrics(theme.font(round(largest_px), bold=True)).horizontalAdvance(text)
-    return int(largest_px * min(max(0.97 * area.width() / max(width_px, 1), 0.5), 1))

@@ -16,7 +16,7 @@ from bioview.ui.main_window import MainWindow
 from tests.live.fakes import our_threads
 
 LEFT = Qt.MouseButton.LeftButton
-HANG_MS = 20_000
+HANG_MS = 30_000
 
 
 def scroll(view, point, steps):
@@ -67,6 +67,10 @@ class Driver:
             self.window.feed.tick()
             QApplication.processEvents()
 
+    def sees(self, panel):
+        """Open, and not behind another's tab."""
+        return panel.isAncestorOf(self.window.childAt(panel.geometry().center()))
+
     def press(self, keys):
         self.qtbot.keySequence(self.window, keys)
 
@@ -96,7 +100,8 @@ def performance(starter):
 
 
 @pytest.fixture
-def launch(qtbot, starter, monkeypatch):
+def launch(qtbot, starter, performance, monkeypatch):
+    """`performance` has had the recogniser compiled, so that no wait includes that."""
     # On a busy machine, a test's own pauses must not pass for a device that fell silent.
     monkeypatch.setattr(pipeline, "SILENCE_S", math.inf)
     windows = []

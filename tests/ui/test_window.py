@@ -192,7 +192,7 @@ def test_the_demo_fills_the_video_panels_and_a_pathway_can_be_muted(user):
     user.session.seek((label.start_s + label.end_s) / 2)
     user.until(lambda: user.shown.settled and user.shown.frame.time_s > label.start_s)
     for title in ("Picture", "Prototypes", "Order parameters"):
-        assert not docks[title].visibleRegion().isEmpty(), title
+        assert user.sees(docks[title]), title
     assert user.panels.competition.curves.size and len(user.panels.picture.canvas.strokes)
     assert "SYNTHETIC" in user.window.verdict.verdict.badges
     panel = user.panels.memberships
@@ -213,7 +213,7 @@ def test_a_model_of_pictures_alone_gives_the_parts_room_to_a_close_up(paused, st
     assert docks["Parts"].isHidden() and docks["Close-up"].width() >= width_px
     window.opener.use_model(starter, "starter")
     paused.redraw()
-    assert docks["Close-up"].isHidden() and not docks["Heatmap"].visibleRegion().isEmpty()
+    assert docks["Close-up"].isHidden() and paused.sees(docks["Heatmap"])
     assert docks["Parts"].width() + docks["Heatmap"].width() == pytest.approx(width_px, abs=20)
 
 

@@ -13,14 +13,14 @@ from PyQt6.QtGui import QPainter, QPen, QTransform
 from bioview.core.arrays import Floats
 from bioview.recognition.analysis import Analysis
 from bioview.ui import theme
-from bioview.ui.canvas import CENTRE, RIGHT, Canvas, draw_text, fill_rounded
+from bioview.ui.canvas import CENTRE, RIGHT, Canvas, draw_text, fill_rounded, fitting_px
 from bioview.ui.video.marks import draw_arrows, draw_strokes
 
 if TYPE_CHECKING:
     from bioview.recognition.model import Model
     from bioview.video.overlays import Prototype
 
-_MARGIN_PX, _HEADER_PX, _NAME_PX, _GAP_PX = 6, 18, 16, 4
+_MARGIN_PX, _HEADER_PX, _NAME_PX, _GAP_PX = 6, 18, 17, 4
 _LEGEND = "Strokes: the edges that mark it out. Arrows: where its flow is strongest."
 _MOST_ARROWS, _LONGEST_ARROW = 10, 0.15
 
@@ -57,20 +57,24 @@ class PrototypesView(Canvas):
         self._recognised = recognised
 
     def _surround(self, index: int) -> QRect:
-        return self.tile(index).adjusted(-3, -3, 3, _NAME_PX + 2).toAlignedRect()
+        return (self.tile(index) | self._name_rect(index)).adjusted(-3, -3, 3, 2).toAlignedRect()
 
     def tile(self, index: int) -> QRectF:
-        """An action's square, in the grid that makes the squares largest. Its name goes below."""
+        """An action's square. Its name goes below."""
+        side, columns, pitch = self._grid()
+        row, column = divmod(index, columns)
+        left = _MARGIN_PX + (column + 0.5) * pitch - side / 2
+        return QRectF(left, _HEADER_PX + 2 + row * (side + _GAP_PX + _NAME_PX), side, side)
+
+    def _grid(self) -> tuple[float, int, float]:
+        """The largest squares that fit: their side, how many go across, and how far apart."""
         count = len(self._actions)
         width, height = self.width() - 2 * _MARGIN_PX, self.height() - _HEADER_PX - _MARGIN_PX
         side, columns = max(
             (min(width / across, height / math.ceil(count / across) - _NAME_PX), across)
             for across in range(1, count + 1)
         )
-        side = max(side - _GAP_PX, 4)
-        row, column = divmod(index, columns)
-        left = _MARGIN_PX + (column + 0.5) * width / columns - side / 2
-        return QRectF(left, _HEADER_PX + 2 + row * (side + _GAP_PX + _NAME_PX), side, side)
+        return max(side - _GAP_PX, 4), columns, width / columns
 
     def draw(self, painter: QPainter) -> None:
         self._draw_header(painter)
@@ -111,9 +115,13 @@ class PrototypesView(Canvas):
             width_px,
         )
         painter.setClipping(False)
-        painter.setFont(theme.font(self.small_px))
-        name = QRectF(tile.left() - 1, tile.bottom() + 1, tile.width() + 2, _NAME_PX)
-        draw_text(painter, name, self._actions[index], theme.TEXT, CENTRE)
+        name, line = self._actions[index], self._name_rect(index)
+        painter.setFont(theme.font(fitting_px(name, line.width(), self.small_px, 9)))
+        draw_text(painter, line, name, theme.TEXT, CENTRE)
+
+    def _name_rect(self, index: int) -> QRectF:
+        tile, width = self.tile(index), self._grid()[2] - 2
+        return QRectF(tile.center().x() - width / 2, tile.bottom() + 1, width, _NAME_PX)
 
 
 def _strongest(arrows: Floats) -> Floats:
