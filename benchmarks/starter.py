@@ -1,17 +1,22 @@
 """The starter, which has seen only the synthetic performer, on real people.
 
-    python -m benchmarks.starter [MODEL]
+    python -m benchmarks.starter [clips] [video] [streams]
 
-The generator was developed against MSR Action3D, UTKinect and the streams. HDM05, Weizmann and
-Florence3D are only reported. Video needs the pose model.
+The generator and the thresholds were developed against MSR Action3D, UTKinect and people 1, 3, 6
+and 8 of MSRC-12. HDM05, Weizmann and Florence3D are only reported. Video needs the pose model.
 """
 
 import os
 import sys
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
+import numpy as np
+
+from benchmarks.peers import SlidingPeer, peer_accuracy
 from bioview.api.inputs import open_model
 from bioview.core.events import Event, Label
 from bioview.core.recording import Recording
@@ -21,8 +26,10 @@ from bioview.recognition.deciding import analyse_clip
 from bioview.recognition.events import find_events
 from bioview.recognition.model import Model
 from bioview.recognition.scoring import EventScore, score_events
+from bioview.recognition.training import train_model
+from bioview.sources.synthetic import ACTIONS, performer, stream
 from bioview.sources.synthetic.curriculum import starter_takes
-from bioview.video.perception import perceive
+from bioview.video.perception import perceive, seeing_for
 
 CLIPS = {
     "msr_action3d": {
@@ -45,10 +52,13 @@ STREAMS = {"kick": "kick", "duck": "squat", "bow": "bend"}
 ORDINARY = ("walk", "carry")
 """UTKinect's actions that should raise no event."""
 PEER_PERFORMERS = 60
+FILMED_PERFORMERS = 6
+REPORTED_PEOPLE = ("2", "5", "7", "9")
 
 Clips = list[tuple[Recording, str]]
 
 
+@cache
 def takes_of(name: str) -> tuple[Take, ...]:
     return read_data_set(Path(os.environ["BIOVIEW_DATA"]) / name).takes
 
@@ -63,8 +73,6 @@ def real_clips(name: str, model: Model) -> Clips:
 
 
 def report_clips(model: Model) -> None:
-    from benchmarks.peers import peer_accuracy
-
     sets = {name: real_clips(name, model) for name in CLIPS}
     lessons = [(t.cut(x), x.action) for t in starter_takes(PEER_PERFORMERS) for x in t.labels]
     everything = [clip for clips in sets.values() for clip, _ in clips]
@@ -93,37 +101,76 @@ def within(events: list[Event], spans_s: list[tuple[float, float]]) -> int:
     return sum(start <= event.decided_s <= end for event in events for start, end in spans_s)
 
 
-def report_streams(model: Model) -> None:
+def report_video(starter: Model) -> None:
+    """Whether form and motion, learned from rendered pictures, would help the starter."""
+    names = ("form", "motion")
+    seeing = seeing_for("default", names, box="motion")
+    cast = [performer(seed, distance_m=3.4, offset_m=0) for seed in range(FILMED_PERFORMERS)]
+    films = [stream(ACTIONS, who, gap_s=(0.3, 0.6), rate_hz=12, pictures=True) for who in cast]
+    seen = [replace(take, recording=perceive(take.recording, seeing)) for take in films]
+    model = replace(starter, video=train_model(seen, pathways=names).video)
+    print("\n| set | skeleton | form and motion | all three |\n| --- | --- | --- | --- |")
+    for name in ("weizmann", "florence3d"):
+        clips = real_clips(name, model)
+        shares = [
+            np.mean([analyse_clip(model, clip, muted).action == action for clip, action in clips])
+            for muted in (names, ("skeleton",), ())
+        ]
+        print(f"| {name} | {' | '.join(f'{share:.1%}' for share in shares)} |")
+
+
+def then_still(clip: Recording) -> Recording:
+    """A trimmed clip as a stream, which goes on for a moment after the action."""
+    time_s = np.append(clip.time_s, clip.time_s[-1] + np.arange(1, 6) / 10)
+    return Recording(time_s, np.pad(clip.body_m, ((0, 5), (0, 0), (0, 0)), mode="edge"))
+
+
+def stream_cells(spot: Callable[[Recording], list[Event]]) -> dict[str, str]:
     scores: dict[str, EventScore] = {}
     quiet: Counter[str] = Counter()
-    for take in takes_of("msrc12"):
-        if action := STREAMS.get(take.labels[0].action):
-            events = find_events(model, take.recording)
-            labels = [replace(label, action=action) for label in take.labels]
-            score = score_events(events, labels, take.recording.duration_s)
-            name = f"MSRC-12 {take.labels[0].action}, as {action}"
-            scores[name] = scores.get(name, EventScore()) + score
-            quiet.update(
-                rest=within(events, rest_s(take)), rest_s=sum(b - a for a, b in rest_s(take))
-            )
-    for take in takes_of("utkinect"):
-        events = find_events(model, take.recording)
-        for label in take.labels:
-            inside = [e for e in events if label.start_s <= e.decided_s <= label.end_s + 0.5]
-            if action := CLIPS["utkinect"].get(label.action):
-                score = score_events(inside, [Label(action, label.start_s, label.end_s)], 0)
-                name = f"UTKinect {label.action}"
-                scores[name] = scores.get(name, EventScore()) + score
-            elif label.action in ORDINARY:
-                quiet.update(walking=len(inside), walking_s=label.end_s - label.start_s)
-    print("\n| live | actions | found | extra events | F1 |\n| --- | --- | --- | --- | --- |")
-    for name, s in scores.items():
-        print(f"| {name} | {s.hits + s.misses} | {s.hits} | {s.false_alarms} | {s.f1:.2f} |")
-    for name in ("rest", "walking"):
-        print(f"| {name}, {quiet[f'{name}_s']:.0f} s | | | {quiet[name]} | |")
 
+    def score(name: str, events: list[Event], labels: list[Label]) -> None:
+        scores[name] = scores.get(name, EventScore()) + score_events(events, labels, 0)
+
+    for take in takes_of("msrc12"):
+        action = STREAMS.get(take.labels[0].action)
+        if action and take.subject in REPORTED_PEOPLE:
+            events = spot(take.recording)
+            score(
+                "MSRC-12 kick, duck, bow", events, [replace(x, action=action) for x in take.labels]
+            )
+            quiet.update(rest=within(events, rest_s(take)))
+            quiet.update(rest_s=sum(end - start for start, end in rest_s(take)))
+    for number, take in enumerate(takes_of("msr_action3d")):
+        if action := CLIPS["msr_action3d"].get(take.labels[0].action):
+            name = "MSR wave" if action == "wave" else "MSR, seven other actions"
+            score(name, spot(then_still(take.recording)), [replace(take.labels[0], action=action)])
+        elif number % 3 == 0:
+            quiet.update(other=bool(spot(then_still(take.recording))), others=1)
+    for take in takes_of("utkinect"):
+        for label in (label for label in take.labels if label.action in ORDINARY):
+            quiet.update(walk=len(spot(take.cut(label))), walk_s=label.end_s - label.start_s)
+    found = {
+        name: f"F1 {s.f1:.2f}: {s.hits} of {s.hits + s.misses}, {s.false_alarms} extra"
+        for name, s in scores.items()
+    }
+    return found | {
+        "events at rest, MSRC-12": f"{quiet['rest']} in {quiet['rest_s']:.0f} s",
+        "events while walking, UTKinect": f"{quiet['walk']} in {quiet['walk_s']:.0f} s",
+        "MSR's other gestures that raise an event": f"{quiet['other']} of {quiet['others']}",
+    }
+
+
+def report_streams(model: Model) -> None:
+    peer = SlidingPeer("MiniRocket", [t for t in starter_takes(PEER_PERFORMERS) if t.is_stream])
+    ours, theirs = stream_cells(partial(find_events, model)), stream_cells(peer.events)
+    print("\n| live | starter | sliding MiniRocket |\n| --- | --- | --- |")
+    for name, cell in ours.items():
+        print(f"| {name} | {cell} | {theirs[name]} |")
+
+
+REPORTS = {"clips": report_clips, "video": report_video, "streams": report_streams}
 
 if __name__ == "__main__":
-    starter = open_model(sys.argv[1] if sys.argv[1:] else "starter")
-    report_clips(starter)
-    report_streams(starter)
+    for report in sys.argv[1:] or REPORTS:
+        REPORTS[report](open_model("starter"))

@@ -6,52 +6,76 @@ With no argument it builds all three. Run it when the recogniser or a file forma
 """
 
 import argparse
-import tempfile
+import sqlite3
+import time
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+import cv2
+import numpy as np
+
+from bioview.core.arrays import Floats
+from bioview.core.evidence import membership
 from bioview.core.files import bundled
-from bioview.core.takes import Take
 from bioview.formats.model_file import save_model
-from bioview.formats.recording_file import read_bvrec
-from bioview.formats.recording_file_writer import write_bvrec
+from bioview.formats.recording_file_writer import write_with_jpegs
+from bioview.recognition.skeleton_pathway import Head
 from bioview.recognition.training import train_model
 from bioview.sources.synthetic.curriculum import demo_take, filmed_takes, starter_takes
 from bioview.video.perception import perceive, seeing_for
 
-STARTER_PERFORMERS = 80
-DEMO_PERFORMERS = 4
-JPEG_QUALITY = 65
+STARTER_PERFORMERS = 140
+CLIP_LANDMARKS = 600
+# Real people score lower than the synthetic ones from whom training sets its thresholds, so these
+# least scores were chosen on real recordings. A wave is what visitors try first, and must not fail.
+LEAST_CLIP_SCORE, LEAST_LIVE_SCORE, LEAST_WAVE_SCORE = 0.33, 0.41, 0.36
+DEMO_DAYS = 3
+DEMO_PATHWAYS = ("form", "motion")
+SMALL_JPEG = (cv2.IMWRITE_JPEG_QUALITY, 60, cv2.IMWRITE_JPEG_PROGRESSIVE, 1)
 
 
 def build_starter() -> Path:
     path = bundled("resources/starter.bvmodel")
-    save_model(train_model(starter_takes(STARTER_PERFORMERS), pathways=("skeleton",)), path)
+    takes = starter_takes(STARTER_PERFORMERS)
+    model = train_model(takes, pathways=("skeleton",), clip_landmarks=CLIP_LANDMARKS)
+    assert model.skeleton and model.skeleton.stream
+    actions = np.array(model.actions)
+    skeleton = replace(
+        model.skeleton,
+        clip=_accepting(model.skeleton.clip, np.full(len(actions), LEAST_CLIP_SCORE)),
+        stream=_accepting(
+            model.skeleton.stream, np.where(actions == "wave", LEAST_WAVE_SCORE, LEAST_LIVE_SCORE)
+        ),
+    )
+    save_model(replace(model, skeleton=skeleton), path)
     return path
+
+
+def _accepting(head: Head, least_scores: Floats) -> Head:
+    return replace(head, thresholds=membership(least_scores, head.width))
 
 
 def build_demo_recording() -> Path:
     path = bundled("recordings/demo/demo.bvrec")
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_bvrec(demo_take().recording, path, video=True, quality=JPEG_QUALITY)
+    recording = demo_take().recording
+    assert recording.pictures
+    jpegs = (cv2.imencode(".jpg", each, SMALL_JPEG)[1].tobytes() for each in recording.pictures(0))
+    write_with_jpegs(recording, path, jpegs)
+    with closing(sqlite3.connect(path)) as database:
+        # Small pictures waste less of small pages.
+        database.executescript("PRAGMA page_size = 512; VACUUM")
     return path
 
 
 def build_demo_model() -> Path:
-    """Form and motion learn from rendered pictures, so this model is for the demo alone."""
+    """What the demo adds to the starter: form and motion that know only rendered pictures."""
     path = bundled("resources/demo.bvmodel")
-    with tempfile.TemporaryDirectory() as folder:
-        filmed = [_seen(take, Path(folder)) for take in filmed_takes(DEMO_PERFORMERS)]
-    save_model(train_model([*filmed, *starter_takes(30)]), path)
+    seeing = seeing_for("default", DEMO_PATHWAYS, box="motion")
+    seen = [replace(t, recording=perceive(t.recording, seeing)) for t in filmed_takes(DEMO_DAYS)]
+    save_model(train_model(seen, pathways=DEMO_PATHWAYS), path)
     return path
-
-
-def _seen(take: Take, folder: Path) -> Take:
-    """Stored as the demo is, and seen without the pose model, as on a first launch."""
-    path = folder / "take.bvrec"
-    write_bvrec(take.recording, path, video=True, quality=JPEG_QUALITY)
-    seen = perceive(read_bvrec(path), seeing_for("default", box="motion"))
-    return replace(take, recording=replace(seen, pictures=None))
 
 
 BUILDS = {
@@ -68,8 +92,9 @@ def main() -> None:
     if unknown := set(parts) - set(BUILDS):
         parser.error(f"cannot build {', '.join(sorted(unknown))}")
     for part in parts:
+        began_s = time.process_time()
         path = BUILDS[part]()
-        print(f"{path}: {path.stat().st_size / 1e6:.1f} MB")
+        print(f"{path}: {path.stat().st_size / 1e6:.1f} MB, {time.process_time() - began_s:.0f} s")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,11 @@
 """Teaching: list the visitors' lessons, make a model from one, and forget them."""
 
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bioview.api.teach_lesson import STARTER, Lesson, lessons_folder
+from bioview.api.teach_lesson import OWN_MODEL, STARTER, Lesson, lessons_folder
 from bioview.core.errors import BioviewError
 from bioview.core.files import check_output
 from bioview.core.progress import Progress, silent
@@ -14,9 +14,6 @@ from bioview.core.takes import Take
 
 if TYPE_CHECKING:
     from bioview.recognition.model import Model
-
-_STARTER_PERFORMERS = 40
-"""Fewer than the starter itself learned from, so that a visitor is not kept waiting."""
 
 
 @dataclass(frozen=True)
@@ -40,22 +37,30 @@ def teach(
     progress: Progress = silent,
 ) -> Taught:
     """Train on a lesson's kept takes and on what it adds to. Save the model if asked."""
-    from bioview.recognition.training import train_model, usable
+    from bioview.recognition.teaching_extension import extend_model
+    from bioview.recognition.training import usable
 
     lesson = _named(lesson)[0] if isinstance(lesson, str) else lesson
     if output is not None:
         check_output(Path(output), force)
-    base = lesson.contents.base
     own, unread = _kept_takes(lesson)
     own, unusable = usable(own)
-    takes = [*own, *_base_takes(base, progress)]
-    if not any(take.labels for take in takes):
-        causes = " ".join([*unread, *unusable])
-        raise BioviewError(f"{lesson.name} has no take of any action. {causes} Teach one first.")
-    model = train_model(takes, pathways=("skeleton",), progress=progress)
+    if (base := base_model(lesson)) is None:
+        model = _trained(lesson, own, [*unread, *unusable], progress)
+    else:
+        model = extend_model(base, own, progress) if own else base
     if output is not None:
         save(lesson, model, Path(output))
     return Taught(model, (*_too_alike(own, base), *unread, *unusable))
+
+
+def base_model(lesson: Lesson) -> "Model | None":
+    """The model that a lesson adds to, if it adds to one."""
+    from bioview.api.inputs import open_model
+
+    if lesson.contents.base == STARTER:
+        return open_model(STARTER)
+    return lesson.own_model if lesson.contents.base == OWN_MODEL else None
 
 
 def save(lesson: Lesson, model: "Model", path: Path) -> None:
@@ -95,31 +100,28 @@ def _kept_takes(lesson: Lesson) -> tuple[list[Take], list[str]]:
     return takes, messages
 
 
-def _base_takes(base: str | None, progress: Progress) -> tuple[Take, ...]:
+def _trained(lesson: Lesson, own: list[Take], problems: list[str], progress: Progress) -> "Model":
+    """From nothing but takes: the lesson's own, and those of the data set that it adds to."""
     from bioview.api.inputs import training_data
     from bioview.formats.options import ReadOptions
+    from bioview.recognition.training import train_model
 
-    if base is None:
-        return ()
-    if base == STARTER:
-        return _starter_takes()
-    return training_data(Path(base), ReadOptions(), None, "default", ("skeleton",), progress).takes
-
-
-@cache
-def _starter_takes() -> tuple[Take, ...]:
-    from bioview.sources.synthetic.curriculum import starter_takes
-
-    return tuple(starter_takes(_STARTER_PERFORMERS))
+    takes, only = [*own], ("skeleton",)
+    if base := lesson.contents.base:
+        takes += training_data(Path(base), ReadOptions(), None, "default", only, progress).takes
+    if not any(take.labels for take in takes):
+        raise BioviewError(
+            " ".join([f"{lesson.name} has no take of any action.", *problems, "Teach one first."])
+        )
+    return train_model(takes, pathways=only, progress=progress)
 
 
-def _too_alike(takes: list[Take], base: str | None) -> list[str]:
-    from bioview.api.inputs import open_model
+def _too_alike(takes: list[Take], base: "Model | None") -> list[str]:
     from bioview.recognition.teaching_likeness import alike_pairs, alike_to_known
 
     clips: dict[str, list[Recording]] = {}
     for take in takes:
         for label in take.labels:
             clips.setdefault(label.action, []).append(take.cut(label))
-    with_starter = alike_to_known(clips, open_model(STARTER)) if base == STARTER else []
-    return [str(likeness) for likeness in (*alike_pairs(clips), *with_starter)]
+    with_known = alike_to_known(clips, base) if base else []
+    return [str(likeness) for likeness in (*alike_pairs(clips), *with_known)]

@@ -1,7 +1,7 @@
 """One visitor's takes, saved as they are made, and everything needed to forget them again.
 
-A lesson is a folder: `lesson.json`, one recording for each take, and under `models` a note of
-where each model made from it was saved.
+A lesson is a folder: `lesson.json`, one recording for each take, a copy of any model of the user's
+that it adds to, and under `models` a note of where each model made from it was saved.
 """
 
 import hashlib
@@ -27,9 +27,11 @@ from bioview.formats.recording_file import read_bvrec
 from bioview.formats.recording_file_writer import write_bvrec
 
 if TYPE_CHECKING:
+    from bioview.recognition.model import Model
     from bioview.recognition.teaching_rounds import Example
 
 STARTER = "starter"
+OWN_MODEL = "base.bvmodel"
 LONGEST_NAME = 40
 MOST_TAKES = 500
 SHORTEST_TAKE_S = 0.3
@@ -49,7 +51,7 @@ class SavedTake:
 class Contents:
     name: str
     base: str | None = STARTER
-    """What the lesson adds to: the starter, the path of a data set, or nothing."""
+    """What the lesson adds to: the starter, its own copy of a model, a data set, or nothing."""
     takes: tuple[SavedTake, ...] = ()
 
 
@@ -68,9 +70,13 @@ def checked_name(text: str) -> str:
 class Lesson:
     """Every change is on disk when its method returns. Any thread may make one."""
 
-    def __init__(self, name: str, base: str | None = STARTER) -> None:
+    def __init__(self, name: str, base: "str | Model | None" = STARTER) -> None:
         """A new lesson, which touches the disk with its first take."""
         self.folder = lessons_folder() / uuid.uuid4().hex[:12]
+        if base is None or isinstance(base, str):
+            self._own_model = None
+        else:
+            self._own_model, base = base, OWN_MODEL
         self.contents = Contents(checked_name(name), base)
         self.problem = ""
         """Why the lesson can no longer be used, if so. It can always be forgotten."""
@@ -97,6 +103,10 @@ class Lesson:
     def counts(self) -> dict[str, int]:
         """The number of kept takes of each action."""
         return dict(Counter(t.action for t in self.contents.takes if t.kept and t.action))
+
+    @property
+    def has_own_model(self) -> bool:
+        return self._own_model is not None or (self.folder / OWN_MODEL).is_file()
 
     @property
     def can_undo(self) -> bool:
@@ -146,6 +156,13 @@ class Lesson:
     def build_on(self, base: str | None) -> None:
         self._change(base=base)
 
+    @property
+    def own_model(self) -> "Model":
+        """The model that the base `OWN_MODEL` stands for."""
+        from bioview.formats.model_file import load_model
+
+        return self._own_model or load_model(self.folder / OWN_MODEL)
+
     def undo(self) -> None:
         with self._lock:
             if self._earlier:
@@ -186,8 +203,12 @@ class Lesson:
 
     def _exported(self) -> Iterator[Path]:
         for file in sorted(self.folder.glob("models/[!.]*.json")):
-            note = json.loads(file.read_bytes())
-            if (path := Path(note["path"])).is_file() and _digest(path) == note["sha256"]:
+            try:
+                note = json.loads(file.read_bytes())
+                path, digest = Path(note["path"]), note["sha256"]
+            except (ValueError, KeyError, TypeError):
+                continue  # A damaged note must not keep the takes from being deleted.
+            if path.is_file() and _digest(path) == digest:
                 yield path
 
     def _edit(self, chosen: Callable[[SavedTake], bool], **changes: Any) -> None:
@@ -232,6 +253,10 @@ class Lesson:
                 f"{self.folder} could not be made: {error.strerror}. "
                 "Free some space, or set BIOVIEW_HOME to a folder of yours."
             ) from error
+        if self._own_model:
+            from bioview.formats.model_file import save_model
+
+            save_model(self._own_model, self.folder / OWN_MODEL)
         self._write_index(self.contents)
         self._on_disk = True
 

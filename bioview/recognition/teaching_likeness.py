@@ -10,6 +10,7 @@ import numpy as np
 from bioview.core.arrays import Floats
 from bioview.core.parts import PARTS
 from bioview.core.recording import Recording
+from bioview.recognition.analysis import Analysis
 from bioview.recognition.deciding import analyse_clip
 from bioview.recognition.model import Model
 from bioview.skeleton.movements import resample
@@ -18,6 +19,7 @@ from bioview.skeleton.postures import BONE_LENGTHS_M, postures
 _PHASES, _FRAMES_A_PHASE = 6, 6
 _APART = 1.5
 """Two actions are distinct when they lie this many times further apart than their own takes do."""
+_TYPICAL_SCORE = 0.75
 _LEAST_SPREAD_M = 0.05
 _MOST_OF_THE_MOVEMENT = 0.6
 
@@ -55,11 +57,17 @@ def alike_to_known(clips: Mapping[str, Sequence[Recording]], known: Model) -> li
         if action in known.actions or not takes:
             continue
         analyses = [analyse_clip(known, take) for take in takes]
-        votes = Counter(analysis.action for analysis in analyses if analysis.known)
+        votes = Counter(analysis.action for analysis in analyses if _is_typical(analysis))
         for other, count in votes.most_common(1):
             if count > len(takes) * 0.75:
                 found.append(Likeness(action, other, _moving_part(_bones_m(takes))))
     return found
+
+
+def _is_typical(analysis: Analysis) -> bool:
+    """Being accepted is not enough: teaching mends a model that is merely lenient."""
+    skeleton = analysis.evidence.get("skeleton")
+    return skeleton is not None and skeleton.scores[analysis.best] > _TYPICAL_SCORE
 
 
 def _bones_m(clips: Sequence[Recording]) -> Floats:

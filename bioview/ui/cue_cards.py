@@ -61,6 +61,8 @@ class CueCards(Canvas):
             name, text_px = action.replace("_", " "), round(min(max(card.width() / 8.5, 11), 24))
             painter.setFont(theme.font(text_px, bold=True))
             caption = card.adjusted(3, 0, -3, 0)
+            if (fit := caption.width() / (painter.fontMetrics().horizontalAdvance(name) + 2)) < 1:
+                painter.setFont(theme.font(max(int(text_px * fit), 9)))
             if loop := self._examples.get(action) or self.loops.get(action):
                 caption.setTop(card.bottom() - 1.7 * text_px)
                 loop.draw(painter, card.adjusted(4, 4, -4, -caption.height()), colour)

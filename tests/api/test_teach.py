@@ -9,9 +9,10 @@ from bioview.api.inputs import open_model
 from bioview.api.teach_lesson import Lesson
 from bioview.core.errors import BioviewError
 from bioview.core.files import home_folder
+from bioview.recognition.deciding import analyse_clip
 from bioview.recognition.events import find_events
 from bioview.recognition.teaching_rounds import Example
-from bioview.sources.synthetic import stream
+from bioview.sources.synthetic import ACTIONS, stream
 
 VISITOR = 6
 
@@ -21,8 +22,8 @@ def example(action, move, seed=0):
     return Example(action, take.recording, take.labels[0].start_s, take.labels[0].end_s)
 
 
-def lesson_of(name, repeats=3, **moves):
-    lesson = Lesson(name, base=None)
+def lesson_of(name, repeats=3, base=None, **moves):
+    lesson = Lesson(name, base)
     for number, (action, move) in enumerate(moves.items()):
         for seed in range(repeats):
             lesson.add(example(action, move, 10 * number + seed))
@@ -75,6 +76,42 @@ def test_a_taught_model_spots_new_performances_and_nothing_else():
     assert taught.warnings == ()
 
 
+def actions_in(model, *script):
+    return [event.action for event in find_events(model, stream(script, VISITOR, 99).recording)]
+
+
+def test_new_actions_join_the_starters_and_the_saved_model_explains_them(tmp_path):
+    lesson = lesson_of("Ada", base="starter", stop="t_pose", again="circle")
+    teach.teach(lesson, path := tmp_path / "ada.bvmodel")
+    model = open_model(path)
+    assert set(model.actions[:9]) == set(ACTIONS) and model.actions[9:] == ("stop", "again")
+    assert actions_in(model, "wave", "t_pose", "squat", "circle") == [
+        "wave",
+        "stop",
+        "squat",
+        "again",
+    ]
+    analysis = analyse_clip(model, example("again", "circle", 77).recording)
+    assert analysis.action == "again" and "arm" in analysis.explanation.reason(analysis.best)
+
+
+def test_a_false_alarm_of_the_starter_is_unlearned_and_the_rest_is_kept():
+    lesson = Lesson("Ada")
+    assert actions_in(teach.teach(lesson).model, "squat", "wave") == ["squat", "wave"]
+    lesson.add(example(None, "squat"))
+    assert actions_in(teach.teach(lesson).model, "squat", "wave") == ["wave"]
+
+
+def test_a_lesson_keeps_its_own_copy_of_a_model_that_it_adds_to():
+    earlier = teach.teach(lesson_of("Bo", up="hands_up", left="swipe")).model
+    teach.forget("Bo")
+    lesson_of("Ada", base=earlier, again="circle")
+    model = teach.teach("Ada").model
+    assert actions_in(model, "swipe", "circle", "hands_up") == ["left", "again", "up"]
+    teach.forget("Ada")
+    assert files_at_home() == []
+
+
 def test_alike_actions_and_unreadable_takes_are_named_and_dropped_ones_left_out():
     lesson = lesson_of("Ada", one="circle", two="circle", three="push")
     takes = lesson.contents.takes
@@ -106,6 +143,8 @@ def test_forgetting_removes_the_visitor_and_their_models_and_nothing_else(tmp_pa
 
 def test_a_damaged_lesson_is_refused_but_can_be_forgotten():
     lesson = lesson_of("Ada", repeats=1, left="swipe")
+    (lesson.folder / "models").mkdir()
+    (lesson.folder / "models" / "note.json").write_text("{")
     (lesson.folder / "lesson.json").write_text('{"name": "Ada", "takes": [{"fi')
     (damaged,) = teach.lessons()
     with pytest.raises(BioviewError, match=r"lesson\.json is missing or damaged"):

@@ -113,7 +113,7 @@ def test_only_the_same_move_under_two_names_is_too_alike():
 
 
 def test_real_repeats_are_cut_one_by_one(data):
-    takes = read_data_set(data / "msrc12", subjects=["5"]).takes
+    takes = read_data_set(data / "msrc12", subjects=["2"]).takes
     takes = [take for take in takes if take.labels[0].action in ("duck", "kick", "push_right")]
     for take in takes:
         cuts = np.array(cut_takes(take.recording))

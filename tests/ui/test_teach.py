@@ -11,7 +11,8 @@ from bioview.core.files import home_folder
 from bioview.live.outputs import OutputSettings
 from bioview.recognition.events import find_events
 from bioview.recognition.teaching_rounds import Phase
-from bioview.sources.synthetic import ACTIONS, performer, stream
+from bioview.recognition.training import train_model
+from bioview.sources.synthetic import ACTIONS, clips, performer, stream
 from bioview.ui.cue_cards import CueCards
 from bioview.ui.teach.trim import TrimDialog
 from tests.live.fakes import Device, feed
@@ -78,7 +79,7 @@ def visitor(user):  # noqa: F811
 def test_a_visitor_waves_asks_why_teaches_a_move_and_drives_another_program(visitor, tmp_path):
     (wave,) = visitor.perform("wave")
     assert wave.action == "wave"
-    assert "arm" in wave.reason
+    assert wave.reason.startswith("mostly the ") and "leg" not in wave.reason
 
     visitor.teach("next slide", "swipe")
     assert set(visitor.model.actions) == {*ACTIONS, "next slide"}
@@ -98,6 +99,7 @@ def test_a_visitor_waves_asks_why_teaches_a_move_and_drives_another_program(visi
     visitor.forget()
     assert set(visitor.model.actions) == set(ACTIONS)
     assert not path.exists()
+    assert visitor.session.snapshot().events == ()
     assert list(home_folder().glob("lessons/*")) == []
 
 
@@ -151,10 +153,20 @@ def test_one_click_on_the_timeline_corrects_a_false_alarm_or_a_miss(visitor):
     choose(event, event.decided_s, "False alarm")
     assert visitor.panel.teacher.lesson.contents.takes[-1].action is None
     visitor.driver.click(visitor.panel.review.undo_button)
+    visitor.wait_for_model()
     assert visitor.perform("squat") == []
     choose(None, visitor.clock_s - 2.5, "this was go")
     again = stream(["squat"], visitor.who, 50).recording
     assert [event.action for event in find_events(visitor.model, again)] == ["go"]
+
+
+def test_teaching_adds_to_a_model_that_the_user_opened_and_forgetting_brings_it_back(visitor):
+    own = train_model(clips(("squat", "kick"), range(2)), pathways=("skeleton",))
+    visitor.driver.window.opener.use_model(own, "own.bvmodel")
+    visitor.teach("stop", "t_pose", takes=2)
+    assert visitor.model.actions == ("kick", "squat", "stop")
+    visitor.forget()
+    assert visitor.model is own
 
 
 def test_the_prompt_covers_the_window_and_stopping_early_changes_nothing(visitor, starter):  # noqa: F811

@@ -65,21 +65,26 @@ def _shift_weight(c: Choreography) -> None:
 
 
 def _walk(c: Choreography) -> None:
-    """A few steps to another spot near the first: ahead, back or aside, or turning to go there."""
-    start = c.poses[-1]["place"]
+    """A few steps ahead, back or aside, or turning to go there; some carry a thing."""
+    start, far = c.place, c.who.roams and c.chance(0.6)
     way = np.array([c.pick(-0.45, 0.45), c.pick(-0.3, 0.4)]) - start
-    steps = max(2, round(float(np.linalg.norm(way)) / 0.16))
-    turn = -np.degrees(np.arctan2(*way)) if c.chance(0.5) else c.pick(-20, 20)
-    stride, swing, step_s = c.pick(6, 22), c.pick(2, 20), c.pick(0.48, 0.7)
+    if far:
+        way *= c.pick(0.9, 1.8) / np.linalg.norm(way)
+    steps = int(np.clip(np.linalg.norm(way) / (0.3 if far else 0.16), 2, 8))
+    turn = -np.degrees(np.arctan2(*way)) if far or c.chance(0.5) else c.pick(-20, 20)
+    stride, swing, step_s = c.pick(6, 22) + 10 * far, c.pick(2, 20), c.pick(0.48, 0.8)
+    holding = c.reach(0.25, c.pick(-0.7, -0.3), 0.5) if c.chance(0.2) else None
     passing = limb(dial(2, stride + 5), dial(0, -stride * 1.8))
     for step in range(steps):
         c.to(step_s / 2, leg=passing, other_leg=None, place=start + way * (step + 0.5) / steps)
+        back = limb(dial(9, -swing), dial(5, 10 - swing))
+        forth = limb(dial(9, swing * 0.6), dial(3, 15 + swing * 1.3))
         c.to(
             step_s / 2,
             leg=limb(dial(3, stride), dial(2, stride * 0.7)),
             other_leg=limb(dial(3, -stride * 0.6), dial(2, -stride * 1.2)),
-            arm=limb(dial(9, -swing), dial(5, 10 - swing)),
-            other_arm=limb(dial(9, swing * 0.6), dial(3, 15 + swing * 1.3)),
+            arm=back if holding is None else holding,
+            other_arm=forth if holding is None else holding,
             place=start + way * (step + 1) / steps,
             turn=turn * min(1, (step + 1) / 2),
             planted=(0, 0),
@@ -103,12 +108,22 @@ def _swing_arms(c: Choreography) -> None:
     c.relax(0.6)
 
 
+def _sit(c: Choreography) -> None:
+    seated = limb(aim(c.pick(70, 90), 12), aim(c.pick(-15, 15)))
+    halfway = limb(aim(50, 12), aim(-15))
+    lap, lean, step_s = c.reach(0.25, -0.7, 0.45), c.pick(15, 40), c.pick(0.5, 1)
+    c.to(step_s, legs=halfway, trunk=(lean, 0, 0), arms=lap)
+    c.to(step_s, legs=seated, trunk=(c.pick(-8, 10), 0, 0)).hold(c.pick(2.5, 4))
+    c.to(step_s, legs=halfway, trunk=(lean, 0, 0)).relax(step_s)
+
+
 _ORDINARY = (
     *(_settle_arms, _touch_head, _walk) * 2,
     _talk,
     _shift_weight,
     _point,
     _swing_arms,
+    _walk,
 )
 
 
@@ -116,8 +131,33 @@ def ordinary(c: Choreography) -> None:
     _ORDINARY[c.count(0, len(_ORDINARY) - 1)](c)
 
 
-def unknown(c: Choreography) -> None:
-    """A deliberate gesture that is none of the actions: a few random poses of one or both arms."""
+def _throw(c: Choreography) -> None:
+    """Overarm, or a blow from above."""
+    twist, step_s = c.pick(5, 35), c.pick(0.14, 0.3)
+    back = limb(dial(c.pick(70, 150), c.pick(0, 50)), dial(c.pick(165, 200), c.pick(-55, 0)))
+    c.to(0.35, arm=c.reach(0.45, -0.1, 0.4)).to(c.pick(0.3, 0.6), arm=back, trunk=(-4, 0, -twist))
+    c.to(step_s, arm=limb(aim(c.pick(100, 135), 15), aim(c.pick(115, 150), 5)))
+    through = limb(aim(c.pick(20, 55), c.pick(-35, 5)))
+    c.to(step_s * 1.4, arm=through, trunk=(c.pick(0, 22), 0, twist)).relax(c.pick(0.4, 0.7))
+
+
+def _draw(c: Choreography) -> None:
+    """Strokes in the air, or reaching for things."""
+    for _ in range(c.count(2, 4)):
+        spot = c.pick(-0.3, 0.9), c.pick(-0.5, 0.6), c.pick(0.55, 0.8)
+        c.to(c.pick(0.4, 0.75), arm=c.reach(*spot))
+    c.relax(c.pick(0.5, 0.8))
+
+
+def _hold_head(c: Choreography) -> None:
+    on_head = c.reach(c.pick(0.15, 0.35), c.pick(0.25, 0.65), c.pick(0, 0.3), c.pick(0.5, 3))
+    halfway, step_s = c.reach(c.pick(0.3, 0.6), -0.2, 0.5), c.pick(0.25, 0.5)
+    c.to(step_s, arms=halfway).to(step_s, arms=on_head).hold(c.pick(0.3, 1.5))
+    c.to(step_s, arms=halfway).relax(step_s)
+
+
+def _strike_poses(c: Choreography) -> None:
+    """A few random poses of one or both arms."""
 
     def arm() -> Floats:
         lift, out = c.pick(25, 150), c.pick(-15, 100)
@@ -129,6 +169,14 @@ def unknown(c: Choreography) -> None:
         c.to(c.pick(0.5, 1), trunk=(c.pick(-6, 12), c.pick(-14, 14), c.pick(-25, 25)), **arms)
         c.hold(c.pick(0.1, 1.5) * c.chance(0.6))
     c.relax(c.pick(0.6, 1))
+
+
+_UNKNOWN = (_strike_poses, _strike_poses, _strike_poses, _throw, _draw, _draw, _hold_head, _sit)
+
+
+def unknown(c: Choreography) -> None:
+    """A deliberate movement that is none of the actions."""
+    _UNKNOWN[c.count(0, len(_UNKNOWN) - 1)](c)
 
 
 def nobody(c: Choreography) -> None:

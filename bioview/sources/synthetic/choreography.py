@@ -38,7 +38,7 @@ def limb(upper: Floats, lower: Floats | None = None) -> Floats:
 
 
 def _stance(rng: np.random.Generator) -> Pose:
-    out, bend, spread, knee = rng.uniform((4, 3, -1, -3), (20, 32, 8, 12))
+    out, bend, spread, knee = rng.uniform((3, 0, -5, -4), (20, 32, 8, 12))
     arm = limb(dial(out, rng.uniform(-12, 6)), dial(out * rng.uniform(-0.3, 0.9), bend))
     leg = limb(dial(spread, knee / 2), dial(spread * rng.uniform(0, 1), -knee))
     return {
@@ -76,12 +76,19 @@ class Choreography:
     def now_s(self) -> float:
         return self.times_s[-1]
 
+    @property
+    def place(self) -> Floats:
+        return self.poses[-1]["place"]
+
     def pick(self, low: float, high: float) -> float:
         """The performer's habit within a range, never quite the same twice."""
         return self._style.uniform(low, high) + self.rng.normal(0, 0.05 * abs(high - low))
 
     def count(self, low: int, high: int) -> int:
         return int(self._style.integers(low, high + 1))
+
+    def repeats(self, low: int, high: int) -> range:
+        return range(self.count(low, high) * self.who.stamina)
 
     def chance(self, probability: float) -> bool:
         return self._style.random() < probability

@@ -11,16 +11,39 @@ from bioview.sources.synthetic.performers import Performer, performer
 
 _FIRST_STARTER_SEED = 10_000
 """Far from the seeds of the demo and the tests, so that the starter meets them as strangers."""
+_FILM_HZ = 20
+_LEAD_IN_S, _SHORTEST_CLIP_S = 0.5, 1.1
+_NEED_LEGS = ("kick", "jumping_jack")
+_REPEATED = ("wave", "two_hand_wave", "clap", "jumping_jack", "jog")
 
 
 def starter_takes(performers: int) -> list[Take]:
-    """For each performer, one stream of every action among ordinary and unknown movement."""
-    script = [*ACTIONS, *["ordinary"] * 4, "unknown"]
+    """For each performer, a stream of the actions among other movement, and clips cut from it."""
     seeds = range(_FIRST_STARTER_SEED, _FIRST_STARTER_SEED + performers)
-    return [
-        stream(np.random.default_rng(seed).permutation(script).tolist(), seed, gap_s=(0, 1.6))
-        for seed in seeds
-    ]
+    return [take for seed in seeds for take in _lesson_by(seed)]
+
+
+def _lesson_by(seed: int) -> list[Take]:
+    rng, who = np.random.default_rng(seed), performer(seed, roams=True)
+    legs_seen = who.sensor != "webcam" or rng.random() < 0.5
+    who = replace(who, legs_seen=legs_seen, stamina=int(rng.choice((1, 1, 1, 2, 3))))
+    shown = [action for action in ACTIONS if who.legs_seen or action not in _NEED_LEGS]
+    script = rng.permutation([*shown, *["ordinary", "unknown"] * 4]).tolist()
+    take = stream(script, who, gap_s=(0, 1.6), rate_hz=rng.choice((12, 15, 30, 30)))
+    return [take, *_middles(take, rng)]
+
+
+def _middles(take: Take, rng: np.random.Generator) -> list[Take]:
+    """People often trim a clip of a repeated action so that it shows no beginning or end."""
+    clips = []
+    for label in take.labels:
+        room_s = label.end_s - label.start_s - 2 * _LEAD_IN_S
+        if label.action in _REPEATED and room_s > _SHORTEST_CLIP_S:
+            length_s = rng.uniform(_SHORTEST_CLIP_S, min(room_s, 4))
+            start_s = label.start_s + _LEAD_IN_S + rng.uniform(0, room_s - length_s)
+            middle = take.recording.between(start_s, start_s + length_s)
+            clips.append(Take.clip(middle, label.action, take.subject))
+    return clips
 
 
 def presenter(**overrides: Any) -> Performer:
@@ -31,22 +54,25 @@ def presenter(**overrides: Any) -> Performer:
 
 
 def demo_take() -> Take:
-    """Every action once, and something that is none of them. It ends at rest, so that it loops."""
-    script = ["wave", "clap", "punch", "jumping_jack", "unknown"]
-    script += ["kick", "squat", "two_hand_wave", "bend", "jog"]
-    return stream(script, presenter(), gap_s=(0.7, 1.1), pictures=True)
+    """Some actions, and something that is none of them. It ends at rest, so that it loops."""
+    script = ["wave", "clap", "punch", "jumping_jack", "unknown", "kick", "squat"]
+    return _located(stream(script, presenter(), gap_s=(0.6, 0.9), pictures=True))
 
 
-def filmed_takes(performers: int) -> list[Take]:
-    """For the demo's form and motion: the presenter on other days, and others in that studio."""
-    strangers = [
-        performer(_FIRST_STARTER_SEED - 1 - n, distance_m=3.2, offset_m=0, turn_deg=15)
-        for n in range(performers // 2)
-    ]
-    cast = [*(presenter(turn_deg=10 + 3 * n) for n in range(performers // 2)), *strangers]
-    script = [*ACTIONS, "unknown"]
-    orders = (np.random.default_rng(day).permutation(script).tolist() for day in range(len(cast)))
-    return [
-        replace(stream(order, who, day + 1, gap_s=(0.6, 1.2), pictures=True), subject=f"day {day}")
-        for day, (who, order) in enumerate(zip(cast, orders, strict=True))
-    ]
+def filmed_takes(days: int) -> list[Take]:
+    """For the demo's form and motion: the presenter on other days, standing a little differently."""
+    takes = []
+    for day in range(1, days + 1):
+        script = np.random.default_rng(day).permutation([*ACTIONS, "unknown"]).tolist()
+        who = presenter(turn_deg=5 + 5 * day)
+        take = stream(script, who, day, gap_s=(0.5, 0.9), rate_hz=_FILM_HZ, pictures=True)
+        takes.append(replace(_located(take), subject=f"day {day}"))
+    return takes
+
+
+def _located(take: Take) -> Take:
+    """With the joints placed in the picture, as a Kinect does, so that no pose model is needed."""
+    from bioview.sources.synthetic.picture import sight_of  # OpenCV is slow to import.
+
+    sights = [sight_of(joints_m) for joints_m in take.recording.body_m]
+    return replace(take, recording=replace(take.recording, sights=sights))

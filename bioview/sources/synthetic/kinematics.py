@@ -56,12 +56,15 @@ def _place_trunk(joints: Floats, pose: Pose, build: Build) -> None:
     neck = joints[:, J.Spine] + _leaning(half, lean * 1.15, tilt * 1.4, twist)
     joints[:, J.ShoulderCenter] = neck
     joints[:, J.Head] = neck + _leaning((0, build.neck, 0), lean * 1.1 + nod, tilt + cock, twist)
+    # The pelvis rolls up on the side of a leg that is lifted outward.
+    right, left = (unit(pose[f"{name}_leg"][:, 0])[:, 0] for name in ("right", "left"))
+    roll = tilt * 0.6 - 22 * (right - left)
     for name, sign, shoulder, hip in _SIDES:
         # The shoulder follows its arm up and forward.
         follow = np.maximum(unit(pose[f"{name}_arm"][:, 0]), 0) * (0, 0.03, 0.02)
         across = _leaning((sign * build.shoulder, 0, 0), lean, tilt * 1.2, twist)
         joints[:, shoulder] = neck + across + follow
-        joints[:, hip] = _leaning((sign * build.hip, 0, 0), lean, tilt * 0.6, twist * 0.4)
+        joints[:, hip] = _leaning((sign * build.hip, 0, 0), lean, roll, twist * 0.4)
 
 
 def _place_limbs(joints: Floats, pose: Pose, build: Build) -> None:
@@ -71,7 +74,7 @@ def _place_limbs(joints: Floats, pose: Pose, build: Build) -> None:
         hand = unit(fore - 1.5 * np.gradient(fore, axis=0))
         arm = [upper * build.upper_arm, fore * build.forearm, hand * build.hand]
         thigh, shin = unit(pose[f"{name}_leg"] * (sign, 1, 1)).swapaxes(0, 1)
-        foot = unit(rotated(shin, 65, 1, 2) + np.array([sign * 0.2, 0, 0]))
+        foot = unit(rotated(shin, -55, 1, 2) + np.array([sign * 0.2, 0, 0]))
         leg = [thigh * build.thigh, shin * build.shin, foot * build.foot]
         for root, bones in ((shoulder, arm), (hip, leg)):
             joints[:, root + 1 : root + 4] = joints[:, [root]] + np.stack(bones, 1).cumsum(1)

@@ -67,8 +67,9 @@ def stream(
             away = (move.start_s <= time_s) & (time_s <= move.end_s)
             true_m[away] = joints_m[away] = np.nan
     labels = tuple(move for move in moves if move.action in ACTIONS + INVENTED)
-    film = _film(true_m, who) if pictures else None
-    recording = Recording(time_s, joints_m, pictures=film, labels=labels, synthetic=True)
+    recording = Recording(time_s, joints_m, labels=labels, synthetic=True)
+    if pictures:
+        recording = replace(recording, pictures=_film(true_m, who))
     return Take(recording, labels, str(who.seed), is_stream=True)
 
 

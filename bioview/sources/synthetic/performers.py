@@ -59,6 +59,12 @@ class Performer:
     sensor: str
     noise: float
     """1 is usual for the sensor, and 0 is none."""
+    legs_seen: bool = True
+    """A webcam on a desk often ends at the hips."""
+    roams: bool = False
+    """Whether they cross the room as they walk and jog, or keep near their spot."""
+    stamina: int = 1
+    """How many times longer than usual they keep up a repeated action."""
 
 
 def performer(seed: int, **overrides: Any) -> Performer:
@@ -74,7 +80,7 @@ def performer(seed: int, **overrides: Any) -> Performer:
         seed,
         Build(**shares),
         height_m=rng.uniform(1.05, 1.5) if is_child else rng.uniform(1.5, 1.98),
-        tempo=float(np.exp(rng.uniform(-0.3, 0.3))),
+        tempo=float(np.exp(rng.uniform(-0.4, 0.35))),
         left_handed=rng.random() < 0.35,
         turn_deg=rng.triangular(-35, 0, 35),
         distance_m=rng.uniform(2.4, 3.8),

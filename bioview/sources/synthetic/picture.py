@@ -8,6 +8,7 @@ import numpy as np
 
 from bioview.core.arrays import Floats, Picture
 from bioview.core.body import Joint as J
+from bioview.core.sight import Sight
 from bioview.sources.synthetic.kinematics import FLOOR_M, unit
 from bioview.sources.synthetic.performers import Performer
 
@@ -15,6 +16,7 @@ WIDTH_PX, HEIGHT_PX = 480, 360
 _FOCAL_PX = 390.0
 _HORIZON_PX = 196.0
 _WALL_M = 5.2
+_BOX_MARGIN_PX = 18
 _LIGHT = unit(np.array([-0.45, -0.55, 0.7]))
 
 _SHIRTS = ((178, 114, 0), (0, 110, 213), (115, 158, 0), (167, 121, 204), (40, 170, 230))
@@ -26,6 +28,14 @@ _HAIR, _SHOES = (38, 42, 56), (236, 236, 236)
 def project(points_m: Floats) -> Floats:
     """Where points appear in the picture. Someone facing the camera has their right on its left."""
     return np.array([WIDTH_PX / 2, _HORIZON_PX]) - _FOCAL_PX * points_m[..., :2] / points_m[..., 2:]
+
+
+def sight_of(joints_m: Floats) -> Sight:
+    """Where a body is in the picture."""
+    joints_px = project(joints_m).astype(np.float32)
+    corner_px = joints_px.min(axis=0) - _BOX_MARGIN_PX
+    left, top, width, height = [*corner_px, *joints_px.max(axis=0) + _BOX_MARGIN_PX - corner_px]
+    return Sight((left, top, width, height), joints_px, sensed=True)
 
 
 @dataclass(frozen=True)
@@ -144,14 +154,11 @@ def _cast_shadow(picture: Picture, joints_m: Floats) -> None:
 @cache
 def _room() -> Picture:
     """Smooth, so that its frames compress well, and captioned, so that none passes for real."""
-    x, y = np.meshgrid(np.linspace(-1, 1, WIDTH_PX), np.arange(HEIGHT_PX))
+    y = np.repeat(np.arange(HEIGHT_PX)[:, None], WIDTH_PX, axis=1)
     skirting_px = round(project(np.array([0, FLOOR_M, _WALL_M]))[1])
-    glow = 1 - 0.2 * x**2 - 0.14 * ((y - 170) / 190) ** 2
+    glow = 0.95 - 0.14 * ((y - 170) / 190) ** 2
     colours = np.where((y < skirting_px)[..., None], (226, 219, 210), (160, 186, 208))
     room = (colours * glow[..., None]).astype(np.uint8)
     cv2.rectangle(room, (0, skirting_px - 7), (WIDTH_PX, skirting_px), (232, 232, 230), -1)
-    for x_m in np.arange(-3.3, 3.4, 0.6):
-        far, near = project(np.array([[x_m, FLOOR_M, _WALL_M], [x_m, FLOOR_M, 2]])).astype(int)
-        cv2.line(room, far.tolist(), near.tolist(), (136, 160, 182), 1, cv2.LINE_AA)
     cv2.putText(room, "synthetic", (10, 22), cv2.FONT_HERSHEY_SIMPLEX, 0.5, (120, 108, 100), 1, 16)
     return room

@@ -5,12 +5,13 @@ from contextlib import suppress
 from PyQt6.QtCore import QTimer, pyqtSignal
 from PyQt6.QtWidgets import QCheckBox, QLineEdit, QMenu, QSpinBox, QWidget
 
-from bioview.api.teach_lesson import LONGEST_NAME, STARTER, checked_name
+from bioview.api.teach_lesson import LONGEST_NAME, OWN_MODEL, STARTER, checked_name
 from bioview.core.errors import BioviewError
 from bioview.core.events import Event, Label
 from bioview.core.frame import Frame
 from bioview.live.session import Session
 from bioview.recognition.model import Model
+from bioview.recognition.teaching_extension import can_extend
 from bioview.recognition.teaching_rounds import ORDINARY_PIECE_S, Example, Round
 from bioview.ui import theme
 from bioview.ui.jobs import Job, JobBar
@@ -23,7 +24,6 @@ from bioview.ui.widgets import button, column, label, row, tip
 
 _ORDINARY_PIECES = 4
 _READING_MS, _READING_A_WARNING_MS = 1500, 7000
-_MOST_WARNINGS = 3
 
 
 class TeachPanel(QWidget):
@@ -53,13 +53,16 @@ class TeachPanel(QWidget):
     @property
     def model_name(self) -> str:
         """For the model that was last announced."""
-        return f"taught by {self.teacher.lesson.name}" if self.teacher.taught else STARTER
+        lesson = self.teacher.lesson
+        if self.teacher.taught:
+            return f"taught by {lesson.name}"
+        return "your own" if lesson.contents.base == OWN_MODEL else STARTER
 
     def add_corrections(self, menu: QMenu, item: Label | Event | None, time_s: float) -> None:
         """Entries for a point on the timeline."""
         if (model := self._session.snapshot().model) is None:
             return
-        if self._would_keep(model):
+        if self.teacher.foreign_model is None or can_extend(model):
             corrections.add_entries(menu, item, time_s, model.actions, self._correct)
         else:
             text = "To correct this model, choose the recordings that it learned from…"
@@ -135,6 +138,7 @@ class TeachPanel(QWidget):
         self._session.play()
         self._say("")
         self._leaving.stop()
+        self.teacher.adopt_model()
         round_ = Round(action, wanted, video=self.video.isChecked())
         self.teacher.start_round(round_)
         mirrored = self._session.snapshot().mirror_view
@@ -181,7 +185,8 @@ class TeachPanel(QWidget):
         self.visitors.refresh()
         self.review.refresh()
         warnings = self.teacher.taught.warnings if self.teacher.taught else ()
-        self.warnings.setText("\n".join(warnings[:_MOST_WARNINGS]))
+        more = f" Point here for {len(warnings) - 1} more." if warnings[1:] else ""
+        self.warnings.setText(warnings[-1] + more if warnings else "")
         self.warnings.setToolTip(tip("\n".join(warnings)))
         self.warnings.setVisible(bool(warnings))
         self.status.setVisible(bool(self.status.text()))
@@ -200,17 +205,11 @@ class TeachPanel(QWidget):
         self.model_changed.emit(model)
         self.examples_changed.emit(examples)
 
-    def _would_keep(self, model: Model) -> bool:
-        """Whether a model made from this lesson would still know that model's actions."""
-        from bioview.sources.synthetic import ACTIONS
-
-        base = self.teacher.lesson.contents.base
-        known = {*self.teacher.lesson.counts, *(ACTIONS if base == STARTER else ())}
-        return base not in (None, STARTER) or known >= set(model.actions)
-
     def _correct(self, correction: corrections.Correction) -> None:
         try:
-            self.teacher.add(correction(self._session.between))
+            example = correction(self._session.between)
+            self.teacher.adopt_model()
+            self.teacher.add(example)
         except BioviewError as error:
             self._say(str(error))
 

@@ -38,13 +38,13 @@ def prompt_for(round_: Round) -> Prompt:
         return Prompt("Relax", "Stand at ease for a moment between takes.", theme.WARNING)
     if round_.taken >= round_.wanted:
         return Prompt("Thank you", "That is all.", _GO)
-    detail = f"Take {round_.taken + 1} of {round_.wanted}: do it once, then stand at ease."
+    detail = f"Take {round_.taken + 1} of {round_.wanted}\nDo it once, then stand at ease."
     if round_.phase is Phase.MOVING:
         return Prompt("Recording", detail, theme.DANGER)
     return Prompt("Again!" if round_.taken else "Go!", detail, _GO)
 
 
-LEARNING = Prompt("Learning…", "This takes a few seconds.", theme.ACCENT)
+LEARNING = Prompt("Learning…", "This takes a moment.", theme.ACCENT)
 LEARNED = Prompt("Try it!", "It has been learned.", _GO)
 
 

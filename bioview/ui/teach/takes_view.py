@@ -20,7 +20,7 @@ from bioview.ui.canvas import CENTRE, draw_text, fill_rounded, round_pen
 from bioview.ui.teach.loop import Animation, Loop
 from bioview.ui.widgets import tip
 
-_TILE = QSize(100, 122)
+_TILE = QSize(82, 104)
 _EMPTY = "Name an action and press Teach. The takes appear here, to keep, trim or drop."
 
 

@@ -8,22 +8,24 @@ from PyQt6.QtCore import QObject, QTimer, pyqtSignal
 
 from bioview.api import teach
 from bioview.api.inputs import open_model
-from bioview.api.teach_lesson import STARTER, Lesson
+from bioview.api.teach_lesson import OWN_MODEL, STARTER, Lesson
 from bioview.core.errors import BioviewError
 from bioview.core.frame import Frame
 from bioview.live.session import Session
 from bioview.recognition.model import Model
+from bioview.recognition.teaching_extension import can_extend
 from bioview.recognition.teaching_rounds import Example, Phase, Round
 from bioview.ui.jobs import Job
 
+_MODELS = (STARTER, OWN_MODEL)
 _POLL_MS = 30
 _EDITS_PAUSE_MS = 400
 """Several quick edits cost one training."""
 
 
-def new_lesson() -> Lesson:
+def new_lesson(base: str | Model | None = STARTER) -> Lesson:
     taken = {lesson.name.casefold() for lesson in teach.lessons()}
-    return Lesson(next(f"Visitor {n}" for n in count(1) if f"visitor {n}" not in taken))
+    return Lesson(next(f"Visitor {n}" for n in count(1) if f"visitor {n}" not in taken), base)
 
 
 class Teacher(QObject):
@@ -59,6 +61,24 @@ class Teacher(QObject):
         """Whether a new model is on its way."""
         jobs = [*self._saves, self._training]
         return self._pause.isActive() or any(job and job.running for job in jobs)
+
+    @property
+    def foreign_model(self) -> Model | None:
+        """The running model, if the user opened it and teaching would otherwise replace it."""
+        from bioview.sources.synthetic import ACTIONS
+
+        model = self._session.snapshot().model
+        if model is None or model is self._last_model:
+            return None
+        return None if model.synthetic and set(model.actions) == set(ACTIONS) else model
+
+    def adopt_model(self) -> None:
+        """Start a lesson that adds to the user's own model, unless they chose another base."""
+        model, lesson = self.foreign_model, self.lesson
+        untouched = not lesson.contents.takes
+        if model and can_extend(model) and (lesson.contents.base in _MODELS or not untouched):
+            self.choose(Lesson(lesson.name, model) if untouched else new_lesson(model))
+            self._last_model = model
 
     def choose(self, lesson: Lesson) -> None:
         self.stop_round()
@@ -109,12 +129,23 @@ class Teacher(QObject):
         self.stop_round()
         for job in self._saves:
             job.cancel()
+        lesson, base = self.lesson, self.next_base()
         try:
-            self.lesson.forget()
+            lesson.forget()
         except BioviewError as error:
             self.failed.emit(str(error))
         else:
-            self.choose(new_lesson())
+            self._session.forget_past()
+            self.choose(new_lesson(base))
+
+    def next_base(self) -> str | Model | None:
+        """The next visitor adds to what this one did."""
+        if (base := self.lesson.contents.base) != OWN_MODEL:
+            return base
+        try:
+            return self.lesson.own_model
+        except BioviewError:
+            return STARTER
 
     def shut_down(self) -> None:
         self.stop_round()
@@ -156,7 +187,7 @@ class Teacher(QObject):
             job.succeeded.connect(self._on_taught)
         elif self._session.snapshot().model is self._last_model is not None:
             # What the running model learned from has been dropped or forgotten.
-            job = Job(lambda _: open_model(STARTER), self)
+            job = Job(lambda _: teach.base_model(lesson) or open_model(STARTER), self)
             job.succeeded.connect(self._on_reverted)
         else:
             self.changed.emit()
@@ -170,6 +201,6 @@ class Teacher(QObject):
         self.taught, self._last_model = taught, taught.model
         self.model_ready.emit(taught.model)
 
-    def _on_reverted(self, starter: Model) -> None:
-        self._last_model = None
-        self.model_ready.emit(starter)
+    def _on_reverted(self, base: Model) -> None:
+        self._last_model = base
+        self.model_ready.emit(base)

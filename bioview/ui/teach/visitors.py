@@ -7,7 +7,7 @@ from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QComboBox, QGridLayout, QWidget
 
 from bioview.api import teach
-from bioview.api.teach_lesson import STARTER, Lesson
+from bioview.api.teach_lesson import OWN_MODEL, STARTER, Lesson
 from bioview.core.errors import BioviewError
 from bioview.ui.jobs import Job
 from bioview.ui.teach import asking
@@ -50,12 +50,14 @@ class Visitors(QWidget):
         self.names.clear()
         self.names.addItems([each.name for each in self._lessons])
         base = lesson.contents.base
+        choices = _BASES | (
+            {OWN_MODEL: "The model that you opened"} if lesson.has_own_model else {}
+        )
+        choices.setdefault(base, Path(base or "").name)
         self.bases.clear()
-        for value, text in (
-            _BASES if base in _BASES else {**_BASES, base: Path(base or "").name}
-        ).items():
+        for value, text in choices.items():
             self.bases.addItem(text, value)
-        self.bases.setCurrentIndex([*_BASES, base].index(base))
+        self.bases.setCurrentIndex([*choices].index(base))
         self.bases.addItem(_OTHER_BASE)
         self.save_button.setEnabled(self._teacher.taught is not None)
         self.forget_button.setEnabled(lesson.folder.is_dir())
@@ -87,7 +89,7 @@ class Visitors(QWidget):
     def _start_lesson(self, name: str) -> None:
         """A name that is already in use goes back to that lesson."""
         try:
-            lesson = Lesson(name, self._teacher.lesson.contents.base)
+            lesson = Lesson(name, self._teacher.next_base())
         except BioviewError as error:
             self._teacher.failed.emit(str(error))
             return
