@@ -82,7 +82,7 @@ def _recording(row: Row) -> list[tuple[str, object]]:
 
 
 def _model(row: Row) -> list[tuple[str, object]]:
-    heaviest = Counter(row["weights"]).most_common(3)
+    heaviest = Counter[str](row["weights"]).most_common(3)
     return [
         ("actions", ", ".join(row["actions"])),
         ("preset", row["preset"]),

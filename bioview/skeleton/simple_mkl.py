@@ -55,12 +55,14 @@ def simple_mkl(
     weights = np.full(len(kernels), 1 / len(kernels))
     kernel = _combined(kernels, weights)
     point = _Point(weights, kernel, solve(kernel))
+    done = 0
     for step in range(max_steps + 1):
-        progress(_STAGE, step, max_steps)
+        progress(_STAGE, done, max_steps)
         gradient = _gradient(kernels, point.svms)
         gap = (point.weights @ gradient - gradient.min()) / max(point.svms.objective, 1e-12)
         if gap <= tolerance or step == max_steps:
             break
+        done = max(done, step, int(max_steps * np.sqrt(tolerance / gap)))
         better = _descend(point, _reduced_direction(point.weights, gradient), kernels, solve)
         if better is point:
             break
