@@ -1,22 +1,28 @@
 """Teaching, with MSRC-12's people as the visitors: the cuts, the warnings, the events, the time.
 
-    python -m benchmarks.teaching
+    python -m benchmarks.teaching [accuracy]
 
-The cutter and the warning were developed on people 1 to 3. The others are reported.
+By default it times retraining. Teaching was developed on people 1, 2, 3, 6 and 8, so accuracy is
+reported on the others.
 """
 
 import os
+import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from math import inf
 
+from benchmarks.peers import SlidingPeer
 from benchmarks.starter import takes_of
 from bioview.api.teach import teach
 from bioview.api.teach_lesson import STARTER, Lesson
-from bioview.core.events import Label
+from bioview.core.events import Event, Label
+from bioview.core.recording import Recording
 from bioview.core.takes import Take
 from bioview.recognition.events import find_events
 from bioview.recognition.scoring import EventScore, score_events
@@ -25,7 +31,9 @@ from bioview.recognition.teaching_likeness import alike_pairs
 from bioview.recognition.teaching_rounds import example_between
 from bioview.skeleton.movements import bursts
 
-DEVELOPED_ON = ("1", "2", "3")
+REPORTED, TIMED = ("5", "7", "9"), ("3",)
+PEER = "sliding MiniRocket"
+WAYS = {"on their own": None, "added to the starter's": STARTER, PEER: None}
 TAUGHT = ("push_right", "throw", "change_weapon", "wind_up")
 """Gestures that the starter does not know."""
 LATE_S = 0.7
@@ -54,9 +62,7 @@ def report_cuts(takes: list[Take]) -> None:
         marks = [marks_in(span, take) for take in takes for span in cut(take.recording)]
         alone = len({id(found[0]) for found in marks if len(found) == 1})
         merged = sum(len(found) for found in marks if len(found) > 1)
-        print(
-            f"| {name} | {alone / total:.1%} | {merged / total:.1%} | {len(marks) - sum(map(bool, marks))} |"
-        )
+        print(f"| {name} | {alone / total:.1%} | {merged / total:.1%} | {marks.count([])} |")
 
 
 def report_warnings(people: list[list[Take]]) -> None:
@@ -93,42 +99,54 @@ def lesson_from(takes: list[Take], count: int, base: str | None) -> tuple[Lesson
     return lesson, remains
 
 
+def as_takes(lesson: Lesson) -> list[Take]:
+    return [lesson.take(saved) for saved in lesson.contents.takes]
+
+
+def spotter(name: str, lesson: Lesson) -> Callable[[Recording], list[Event]]:
+    if name == PEER:
+        return SlidingPeer("MiniRocket", as_takes(lesson)).events
+    return partial(find_events, teach(lesson).model)
+
+
 def report_lessons(people: list[list[Take]]) -> None:
     print("\n| three takes of four gestures | F1 on their later ones | events on untaught ones |")
     print("| --- | --- | --- |")
-    for base in (None, STARTER):
+    for name, base in WAYS.items():
         score, fired, untaught = EventScore(), 0, 0
         for takes in people:
             lesson, remains = lesson_from(takes, 3, base)
-            model = teach(lesson).model
+            spot = spotter(name, lesson)
             for take in remains:
-                score += score_events(find_events(model, take.recording), take.labels, 0)
+                score += score_events(spot(take.recording), take.labels, 0)
             for take in takes:
                 if take.labels[0].action not in TAUGHT:
-                    events = find_events(model, take.recording.between(0, 15))
+                    events = spot(take.recording.between(0, 15))
                     fired += sum(event.action in TAUGHT for event in events)
                     untaught += sum(label.start_s < 14 for label in take.labels)
-        name = "added to the starter's" if base else "on their own"
         print(f"| {name} | {score.f1:.2f} | {fired} on {untaught} |")
 
 
 def report_time(takes: list[Take]) -> None:
-    print("\n| retraining | takes | seconds |\n| --- | --- | --- |")
-    for base in (None, STARTER):
+    print("| retraining | takes | seconds |\n| --- | --- | --- |")
+    for name, base in WAYS.items():
         lesson, _ = lesson_from(takes, 5, base)
-        teach(lesson)
+        spotter(name, lesson)
         began_s = time.perf_counter()
-        teach(lesson)
-        name = "added to the starter's" if base else "on their own"
+        spotter(name, lesson)
         print(f"| {name} | {len(lesson.contents.takes)} | {time.perf_counter() - began_s:.1f} |")
 
 
+def by_person(subjects: Iterable[str]) -> list[list[Take]]:
+    return [[take for take in takes_of("msrc12") if take.subject == each] for each in subjects]
+
+
 if __name__ == "__main__":
-    reported = [take for take in takes_of("msrc12") if take.subject not in DEVELOPED_ON]
-    subjects = sorted({take.subject or "" for take in reported})
-    by_person = [[take for take in reported if take.subject == subject] for subject in subjects]
-    report_cuts(reported)
-    report_warnings(by_person)
     with tempfile.TemporaryDirectory() as os.environ["BIOVIEW_HOME"]:
-        report_lessons(by_person)
-        report_time(by_person[0])
+        if "accuracy" in sys.argv[1:]:
+            reported = by_person(REPORTED)
+            report_cuts([take for takes in reported for take in takes])
+            report_warnings(reported)
+            report_lessons(reported)
+        else:
+            report_time(*by_person(TIMED))

@@ -60,7 +60,7 @@ def demo_take() -> Take:
 
 
 def filmed_takes(days: int) -> list[Take]:
-    """For the demo's form and motion: the presenter on other days, standing a little differently."""
+    """For the demo's form and motion: the presenter on other days, turned a little."""
     takes = []
     for day in range(1, days + 1):
         script = np.random.default_rng(day).permutation([*ACTIONS, "unknown"]).tolist()
