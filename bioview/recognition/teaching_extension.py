@@ -37,7 +37,7 @@ HARMLESS_SCORE = 0.15
 
 
 def can_extend(model: Model) -> bool:
-    live = model.skeleton and model.skeleton.stream
+    live = model.skeleton.stream if model.skeleton else None
     return live is not None and isinstance(live.machine, MomentMachine)
 
 

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from bioview.core.arrays import Floats
+from bioview.core.arrays import Bools, Floats
 from bioview.core.parts import PARTS
 from bioview.core.recording import Recording
 from bioview.recognition.analysis import Analysis
@@ -89,7 +89,7 @@ def _distances_m(bones_m: Floats) -> Floats:
     return np.sqrt(np.array(squares) / _PHASES)
 
 
-def _separation(distances_m: Floats, is_first: Floats) -> float:
+def _separation(distances_m: Floats, is_first: Bools) -> float:
     """How much further the other action's takes typically are than an action's own."""
     same = is_first[:, None] == is_first
     within_m = distances_m[same & ~np.eye(len(same), dtype=bool)]

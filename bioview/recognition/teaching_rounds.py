@@ -54,6 +54,7 @@ class Round:
         self.phase = Phase.NOBODY
         self._video = video
         self._frames: deque[Frame] = deque()
+        self._now_s = self._seen_s = self._go_s = self._last_end_s = -math.inf
         self._restart(-math.inf)
 
     @property

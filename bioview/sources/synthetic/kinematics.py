@@ -17,7 +17,7 @@ _SIDES = (("right", 1, J.ShoulderRight, J.HipRight), ("left", -1, J.ShoulderLeft
 
 def true_joints(pose: Pose, who: Performer) -> Floats:
     """Frames x 20 x 3, with the hip centre between the hips and the neck between the shoulders."""
-    joints = np.zeros((len(pose["turn"]), JOINT_COUNT, 3))
+    joints: Floats = np.zeros((len(pose["turn"]), JOINT_COUNT, 3))
     _place_trunk(joints, pose, who.build)
     _place_limbs(joints, pose, who.build)
     _stand_on_floor(joints, pose)

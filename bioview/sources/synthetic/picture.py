@@ -33,8 +33,8 @@ def project(points_m: Floats) -> Floats:
 def sight_of(joints_m: Floats) -> Sight:
     """Where a body is in the picture."""
     joints_px = project(joints_m).astype(np.float32)
-    corner_px = joints_px.min(axis=0) - _BOX_MARGIN_PX
-    left, top, width, height = [*corner_px, *joints_px.max(axis=0) + _BOX_MARGIN_PX - corner_px]
+    left, top = (joints_px.min(axis=0) - _BOX_MARGIN_PX).tolist()
+    width, height = (np.ptp(joints_px, axis=0) + 2 * _BOX_MARGIN_PX).tolist()
     return Sight((left, top, width, height), joints_px, sensed=True)
 
 
