@@ -1,9 +1,10 @@
 """Accuracy from video on people left out of training, without masks, from past frames only.
 
-    python -m benchmarks.video [--rows weizmann florence motion-box paper paper-draws]
+    python -m benchmarks.video [--rows weizmann florence paper paper-draws ...]
 
-It needs BIOVIEW_DATA and the pose model. All rows take about 20 minutes, and half that once the
-poses are cached. "Design" people are those on whom settings were chosen; "others" were not looked at.
+It needs BIOVIEW_DATA and the pose model. All rows take about half an hour, and half that once the
+poses are cached. These sets have no test subjects, so settings were chosen on the scores of the
+"design people" alone. "Accepted" counts the videos that `classify` calls known.
 """
 
 import argparse
@@ -72,7 +73,7 @@ def filmed(name: str) -> Sequence[Take]:
 
 
 @cache
-def seen(name: str, preset: str = "default", box: str = "pose", change: str = CLEAN) -> list[Take]:
+def seen(name: str, preset: str, box: str, change: str) -> list[Take]:
     seeing = seeing_for(preset, FORM_AND_MOTION if box == "motion" else None, box)
     return [
         replace(take, recording=perceive(CHANGES[change](take.recording), seeing))
@@ -97,7 +98,8 @@ class Tally:
         design = self.counted(lambda take: take.subject in DESIGN)
         others = self.counted(lambda take: take.subject not in DESIGN)
         events = f"{self.events.f1:.2f}" if self.events != EventScore() else ""
-        return f"| {what} | {self.counted()} | {frames} | {design} | {others} | {self.accepted or ''} | {events} |"
+        cells = (what, self.counted(), frames, design, others, str(self.accepted or ""), events)
+        return f"| {' | '.join(cells)} |"
 
     def confusions(self) -> str:
         counts = Counter((take.labels[0].action, said) for take, said in self.videos)
@@ -129,14 +131,16 @@ def people_of(name: str) -> list[str]:
     return sorted({take.subject for take in filmed(name)})
 
 
-def default_rows(name: str, pathways: Sequence[str] | None, box: str = "pose") -> Iterator[str]:
+def default_rows(
+    name: str, pathways: Sequence[str] | None, box: str = "pose", altered: bool = True
+) -> Iterator[str]:
     """Models learn from the videos as filmed, and are tested on those and on altered ones."""
-    tallies = {change: defaultdict(Tally) for change in CHANGES}
+    tallies = {change: defaultdict(Tally) for change in (CHANGES if altered else [CLEAN])}
     for person in people_of(name):
-        others = [take for take in seen(name, box=box) if take.subject != person]
+        others = [take for take in seen(name, "default", box, CLEAN) if take.subject != person]
         model = train_model(others, pathways=pathways)
-        for change in CHANGES:
-            for take in seen(name, box=box, change=change):
+        for change in tallies:
+            for take in seen(name, "default", box, change):
                 if take.subject == person:
                     judge(model, take, tallies[change], by_frame=change == CLEAN)
     title = f"{name}, default, {box} box"
@@ -145,7 +149,7 @@ def default_rows(name: str, pathways: Sequence[str] | None, box: str = "pose") -
 
 
 def peer_row(name: str) -> str:
-    tally, takes = Tally(), seen(name, box="pose")
+    tally, takes = Tally(), seen(name, "default", "pose", CLEAN)
     for person in people_of(name):
         others = [take for take in takes if take.subject != person]
         own = [take for take in takes if take.subject == person]
@@ -160,14 +164,9 @@ def florence_rows() -> Iterator[str]:
     yield peer_row("florence3d")
 
 
-def motion_box_rows() -> Iterator[str]:
-    for name in ("weizmann", "florence3d"):
-        yield from default_rows(name, FORM_AND_MOTION, "motion")
-
-
 def paper_rows(draws: bool) -> Iterator[str]:
     """Leaving one person out, or by the paper's five random draws of five training people."""
-    takes, people = seen("weizmann", "paper"), people_of("weizmann")
+    takes, people = seen("weizmann", "paper", "pose", CLEAN), people_of("weizmann")
     teachers = [set(people) - {person} for person in people]
     if draws:
         teachers = [set(np.random.default_rng(seed).permutation(people)[:5]) for seed in range(5)]
@@ -188,9 +187,11 @@ def paper_rows(draws: bool) -> Iterator[str]:
 
 
 ROWS = {
-    "weizmann": partial(default_rows, "weizmann", FORM_AND_MOTION),
+    "weizmann": partial(default_rows, "weizmann", FORM_AND_MOTION, altered=False),
+    "weizmann-altered": partial(default_rows, "weizmann", FORM_AND_MOTION),
     "florence": florence_rows,
-    "motion-box": motion_box_rows,
+    "weizmann-motion-box": partial(default_rows, "weizmann", FORM_AND_MOTION, "motion"),
+    "florence-motion-box": partial(default_rows, "florence3d", FORM_AND_MOTION, "motion"),
     "paper": partial(paper_rows, draws=False),
     "paper-draws": partial(paper_rows, draws=True),
 }

@@ -49,7 +49,7 @@ def read_video(path: Path) -> Recording:
         stamps_s - stamps_s[0],
         pictures=_Pictures(path.absolute(), stamps_s, None if stamped else rate_hz),
         path=path,
-        notes=() if is_whole else _damage(path, stamps_s[-1] + 1 / rate_hz, declared_s, rate_hz),
+        notes=() if is_whole else _damage(stamps_s[-1] + 1 / rate_hz, declared_s, rate_hz),
     )
 
 
@@ -144,12 +144,12 @@ def _is_whole_matroska(path: Path) -> bool:
     return bool(found and found.end() + int.from_bytes(found[1]) <= path.stat().st_size)
 
 
-def _damage(path: Path, read_s: float, declared_s: float, rate_hz: float) -> tuple[str, ...]:
+def _damage(read_s: float, declared_s: float, rate_hz: float) -> tuple[str, ...]:
     # Intact files overstate their length a little, as when the audio track runs on.
     if declared_s - read_s <= max(3 / rate_hz, 0.02 * declared_s):
         return ()
     return (
-        f"{path} is cut short or damaged: its pictures end after {read_s:.1f} s of "
+        f"The file is cut short or damaged: its pictures end after {read_s:.1f} s of "
         f"{declared_s:.1f} s. That much was kept; copy the file again to get the rest.",
     )
 

@@ -1,7 +1,7 @@
 """Active basis templates (Wu et al. 2010; Yousefi and Loo, section 3.1).
 
 A template is a few Gabor wavelets. Each may shift along its normal and turn a little to fit a
-picture. Pictures come as the paper preset's `Sight.form`: scales x angles x rows x columns of bytes.
+picture. Pictures come as the paper preset's `Sight.form`: scales x angles x rows x columns.
 """
 
 from dataclasses import dataclass
@@ -179,7 +179,7 @@ def _apart(scale: int, angle: int) -> Bools:
         for others in (DICTIONARY.real, DICTIONARY.imag)
         for own in (windows.real, windows.imag)
     )
-    return sum(product**2 for product in products) / 2 <= _OVERLAP
+    return np.square(list(products)).sum(axis=0) / 2 <= _OVERLAP
 
 
 def _as_strokes(elements: Ints, strengths: Floats) -> Floats:

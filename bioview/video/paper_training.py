@@ -152,4 +152,4 @@ def _gaussian(own: Floats) -> tuple[float, float, float]:
     mean = max(float(own.mean()), 0.05)
     deviation = max(float(own.std()), 0.2 * mean)
     least = np.clip(np.quantile(own, _REJECTED_SHARE) / mean, 0.4, 0.8)
-    return mean, deviation, float(membership(least, deviation / mean))
+    return mean, deviation, float(membership(np.asarray(least), deviation / mean))

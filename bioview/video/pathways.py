@@ -63,7 +63,7 @@ class VideoPathways:
         now_s = float(window.time_s[-1])
         glimpses = Glimpses.of(window.between(now_s - self.history_s, now_s), self.settings)
         if not len(glimpses) or now_s - glimpses.time_s[-1] > _LATELY_S:
-            return {}
+            return self._unmeasured(window.between(now_s - _LATELY_S, now_s))
         if glimpses.stir[-1] < self.least_stir:
             return self._still()
         rows = self._moving(glimpses)
@@ -74,7 +74,7 @@ class VideoPathways:
         """What is done in the frames that move. Empty when nobody is there."""
         glimpses = Glimpses.of(clip, self.settings)
         if not len(glimpses):
-            return {}
+            return self._unmeasured(clip)
         if not len(rows := evenly(self._moving(glimpses), _MOST_CLIP_FRAMES)):
             return self._still()
         return {name: each.judge_clip(glimpses, rows) for name, each in self._pathways.items()}
@@ -93,6 +93,11 @@ class VideoPathways:
 
     def _moving(self, glimpses: Glimpses) -> Ints:
         return glimpses.spaced(np.flatnonzero(glimpses.stir >= self.least_stir))
+
+    def _unmeasured(self, recording: Recording) -> dict[str, Evidence]:
+        """The motion box cannot see a still person, but the pose model beside it can."""
+        posed = any(sight and sight.joints_px is not None for sight in recording.sights or ())
+        return self._still() if posed and self.settings.box == "motion" else {}
 
     def _still(self) -> dict[str, Evidence]:
         nothing = np.zeros(len(self.prototypes))

@@ -59,7 +59,7 @@ def perceive(
             recording = replace(recording, joints_m=joints_m)
     plain = _sights(recording, settings, video, people, progress)
     sights = list(map(with_person, plain, people, founds))
-    notes = () if any(sight.box_px for sight in sights) else (_nobody_note(recording, settings),)
+    notes = () if any(sight.box_px for sight in sights) else (_nobody_note(settings),)
     return replace(recording, sights=sights, notes=tuple(dict.fromkeys(recording.notes + notes)))
 
 
@@ -92,10 +92,10 @@ def _guided(
     return replace(recording, sights=list(map(with_sensed, plain, given)))
 
 
-def _nobody_note(recording: Recording, settings: Seeing) -> str:
+def _nobody_note(settings: Seeing) -> str:
     if settings.box == "pose":
-        return f"Nobody was found in {recording.name}. Film one person, well lit, head included."
-    return f"Nobody was seen moving in {recording.name}. Film one person with a steady camera."
+        return "Nobody was found. Film one person, well lit, head included."
+    return "Nobody was seen moving. Film one person with a steady camera."
 
 
 def _pictures(

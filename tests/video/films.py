@@ -1,4 +1,4 @@
-"""Small films whose content is known: numbered frames, and a drawn figure before a textured wall."""
+"""Small films whose content is known: numbered frames, and a drawn figure before a wall."""
 
 import cv2
 import numpy as np

@@ -42,7 +42,7 @@ def test_a_truncated_file_keeps_its_start_and_says_so(tmp_path, name):
     assert 30 < len(recording) == len(numbers) < 70
     assert numbers[:-1] == list(range(len(numbers) - 1))
     (note,) = recording.notes
-    assert name in note and "cut short" in note
+    assert "cut short" in note and "of 3.2 s" in note
 
 
 def test_a_whole_matroska_file_may_last_longer_than_its_pictures(tmp_path):

@@ -73,6 +73,13 @@ def test_stillness_and_nobody_are_never_an_action(model, scene):
     assert {analysis.state for analysis, _ in spot(model, recording)} <= {State.REST, State.NOBODY}
 
 
+def test_a_still_person_whom_only_the_pose_model_sees_is_at_rest(models):
+    recording = clip_for(models["default"], "still")
+    posed = [replace(sight, joints_px=np.zeros((20, 2))) for sight in recording.sights]
+    assert analyse_clip(models["default"], recording).state is State.NOBODY
+    assert analyse_clip(models["default"], replace(recording, sights=posed)).state is State.REST
+
+
 def test_someone_who_stops_is_at_rest(model):
     recording = seen(film([("wave", 0.77), ("still", 1.2)], STRANGER), model.preset)
     assert [analysis.state for analysis, _ in spot(model, recording)][-5:] == [State.REST] * 5
