@@ -21,7 +21,9 @@ OLDEST = (3, 11)
 
 def step(arguments, advice):
     # Standard output is kept for the results of the command that follows.
-    if subprocess.call(arguments, cwd=ROOT, stdout=sys.stderr):
+    try:
+        subprocess.check_call(arguments, cwd=ROOT, stdout=sys.stderr)
+    except (OSError, subprocess.CalledProcessError):
         sys.exit(f"run.py: {advice}")
 
 
@@ -32,9 +34,16 @@ def install(target):
     if stamp.exists() and Path(PYTHON).exists():
         return
     print("Installing into .venv. This takes a minute or two, once.", file=sys.stderr, flush=True)
+    # Another Python's venv command would mix its own library into an existing environment.
+    if not Path(PYTHON).exists():
+        step(
+            [sys.executable, "-m", "venv", "--without-pip", str(VENV)],
+            ".venv could not be made. Delete it, or move this folder to where you can write.",
+        )
     step(
-        [sys.executable, "-m", "venv", str(VENV)],
-        ".venv could not be made. On Debian or Ubuntu, run 'sudo apt-get install python3-venv'.",
+        [PYTHON, "-m", "ensurepip"],
+        ".venv has no working pip. Delete .venv and run this again. "
+        "On Debian or Ubuntu, first run 'sudo apt-get install python3-venv'.",
     )
     step(
         # An older wheel is better than the newest source, which would need a compiler.

@@ -61,8 +61,8 @@ def fit_paper_machine(
     targets: Floats,
     allowed: Bools,
     progress: Progress,
-    folds: Ints | None = None,
-    live: bool = False,
+    folds: Ints,
+    live: bool,
 ) -> PaperMachine:
     bones_m = (movements - movements[:, :, PARENTS]).reshape(-1, JOINT_COUNT, 3)
     usual_m = np.nansum(bones_m, axis=0) / np.isfinite(bones_m).sum(axis=0).clip(1)

@@ -33,17 +33,17 @@ def run(tmp_path, monkeypatch):
 
 
 def test_installs_once_and_again_when_the_dependencies_change(run, tmp_path):
-    assert run() == ["venv", ".", "bioview"]
+    assert run() == ["venv", "ensurepip", ".", "bioview"]
     assert run("info", "demo") == ["bioview"]
-    assert run("test") == ["venv", ".[test]", "pytest"]
+    assert run("test") == ["ensurepip", ".[test]", "pytest"]
     (tmp_path / "pyproject.toml").write_text("second")
-    assert run() == ["venv", ".", "bioview"]
+    assert run() == ["ensurepip", ".", "bioview"]
 
 
 def test_a_failed_installation_says_so_and_is_tried_again(run):
     with pytest.raises(SystemExit, match="installation failed"):
         run(failing="pip")
-    assert run() == ["venv", ".", "bioview"]
+    assert run() == ["ensurepip", ".", "bioview"]
 
 
 def test_an_old_python_is_told_what_is_needed(run, monkeypatch):
