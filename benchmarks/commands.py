@@ -72,9 +72,13 @@ def seconds(work):
 
 def process_seconds(*arguments, **settings):
     command, environment = [sys.executable, *arguments], os.environ | settings
-    return seconds(
-        lambda: subprocess.run(command, env=environment, check=True, capture_output=True)
-    )
+
+    def run():
+        done = subprocess.run(command, env=environment, capture_output=True, text=True)
+        if done.returncode:
+            sys.exit(f"{shlex.join(arguments)} failed:\n{done.stderr}")
+
+    return seconds(run)
 
 
 def report(size, jobs, warm_up):
