@@ -24,8 +24,6 @@ RECENT_S = 1.0
 """A live score is a mean over the frames of so long."""
 
 _MATURING_S = 0.6
-_ONSET_S, _FIRST_GLIMPSE_S = 0.4, 0.1
-"""A live score reaches full strength once so much movement has been seen."""
 _NARROWEST = 0.2
 
 
@@ -58,10 +56,8 @@ class SnapshotPathway:
         return self.for_clips.evidence(_over_clip(self._scores(glimpses, rows)))
 
     def judge_window(self, glimpses: Glimpses, rows: Ints) -> Evidence:
-        time_s = glimpses.time_s[rows]
-        strength = min((time_s[-1] - time_s[0] + _FIRST_GLIMPSE_S) / _ONSET_S, 1)
-        recent = _over_time(self._scores(glimpses, rows), time_s)
-        return self.for_streams.evidence(strength * recent[-1])
+        recent = _over_time(self._scores(glimpses, rows), glimpses.time_s[rows])
+        return self.for_streams.evidence(glimpses.maturity(rows) * recent[-1])
 
     def _scores(self, glimpses: Glimpses, rows: Ints) -> Floats:
         return np.mean([each.scores(glimpses, rows) for each in self.populations], axis=0)

@@ -17,6 +17,7 @@ SPACING_S = 0.075
 BACKGROUND = -1
 
 _STIR_S = 0.3
+_ONSET_S, _FIRST_GLIMPSE_S = 0.4, 0.1
 _LEAST_STIR, _MOST_STIR = 0.002, 0.01
 _MARGIN_S = 0.3
 """So near a label, a frame is neither the action nor background."""
@@ -46,6 +47,11 @@ class Glimpses:
         totals = np.cumsum([0, *(sight.change for sight in self.sights)])
         firsts = np.searchsorted(self.time_s, self.time_s - _STIR_S, "right")
         return (totals[1:] - totals[firsts]) / (np.arange(1, len(totals)) - firsts)
+
+    def maturity(self, rows: Ints) -> float:
+        """Up to 1, as these rows come to hold enough of a movement to name it."""
+        span_s = float(self.time_s[rows[-1]] - self.time_s[rows[0]])
+        return min((span_s + _FIRST_GLIMPSE_S) / _ONSET_S, 1)
 
     def spaced(self, rows: Ints) -> Ints:
         """Some of these rising rows, about SPACING_S apart, ending with the last."""

@@ -1,6 +1,6 @@
 """Yousefi and Loo's form and motion pathways, once trained (sections 3.3 and 3.6)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -39,9 +39,8 @@ class TemplatePathway:
         return _over_frames(scores, self._memberships(scores), self.thresholds)
 
     def judge_window(self, glimpses: Glimpses, rows: Ints) -> Evidence:
-        """The last frame alone; those before it only steer the templates."""
-        scores = self._scores(glimpses, rows[-3:])[-1]
-        return Evidence(scores, self._memberships(scores), self.thresholds)
+        """Single frames flicker from action to action, so some of the last are judged together."""
+        return _at_onset(self.judge_clip(glimpses, rows[::-2][::-1]), glimpses, rows)
 
     def strokes(self, action: int) -> Floats:
         """The action's template that stands out most from the background."""
@@ -80,7 +79,7 @@ class FlowPathway:
         return _over_frames(*self.fuzzified(flows), self.thresholds)
 
     def judge_window(self, glimpses: Glimpses, rows: Ints) -> Evidence:
-        return self.judge_clip(glimpses, rows[-1:])
+        return _at_onset(self.judge_clip(glimpses, rows), glimpses, rows)
 
     def fuzzified(self, flows: Floats) -> tuple[Floats, Floats]:
         """Equation 16's product of four Gaussians, each divided by its width: scores, memberships.
@@ -124,6 +123,11 @@ def _drifts(sights: list[Sight], time_s: Floats) -> Floats:
     middles = crops[:, :2] + crops[:, 2:] / 2
     followed = np.diff(middles, axis=0, prepend=middles[:1]) / crops[:, 2:]
     return CELLS * (flow_px / CROP_PX - followed)
+
+
+def _at_onset(evidence: Evidence, glimpses: Glimpses, rows: Ints) -> Evidence:
+    """The first moments of a movement need a closer match."""
+    return replace(evidence, thresholds=evidence.thresholds ** (glimpses.maturity(rows) ** 4))
 
 
 def _over_frames(scores: Floats, memberships: Floats, thresholds: Floats) -> Evidence:

@@ -50,7 +50,7 @@ class VideoPathways:
 
     @property
     def history_s(self) -> float:
-        return RECENT_S + TRACE_S if self.snapshots else _LATELY_S
+        return RECENT_S + (TRACE_S if self.snapshots else _LATELY_S)
 
     @property
     def _pathways(self) -> dict[str, SnapshotPathway | TemplatePathway | FlowPathway]:

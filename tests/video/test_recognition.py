@@ -85,11 +85,13 @@ def test_someone_who_stops_is_at_rest(model):
     assert [analysis.state for analysis, _ in spot(model, recording)][-5:] == [State.REST] * 5
 
 
-def test_a_stream_gives_one_event_for_each_action(models):
+def test_a_stream_gives_its_actions_in_time(model):
     script = [("still", 1), ("jump", 2.3), ("still", 1.2), ("wave", 2.3), ("still", 1)]
-    events = find_events(models["default"], seen(film(script, STRANGER)))
-    assert [event.action for event in events] == ["jump", "wave"]
-    assert 1 < events[0].decided_s < 3.3 and 4.5 < events[1].decided_s < 6.8
+    events = find_events(model, seen(film(script, STRANGER), model.preset))
+    named = [event.action for event in events]
+    # The paper's scores swing with a movement's phase, so it can announce a long action twice.
+    assert (named if model.preset == "default" else list(dict.fromkeys(named))) == ["jump", "wave"]
+    assert 1 < events[0].decided_s < 3.3 and 4.5 < events[-1].decided_s < 6.8
 
 
 def test_decisions_read_past_frames_only(model):
