@@ -52,4 +52,4 @@ def nobody(*frames: int) -> Floats:
 
 def mirrored(joints_m: Floats) -> Floats:
     """The same movement made with the other side of the body."""
-    return joints_m[..., OPPOSITES, :] * np.array([-1, 1, 1], joints_m.dtype)
+    return joints_m.take(OPPOSITES, axis=-2) * np.array([-1, 1, 1], joints_m.dtype)

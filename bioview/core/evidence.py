@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from bioview.core.arrays import Floats
-from bioview.core.parts import PARTS, Span
+from bioview.core.parts import PART_INDEX, PARTS, Span
 
 PATHWAYS = ("skeleton", "form", "motion")
+
+_WITHIN = np.array([[inner.bones <= outer.bones for inner in PARTS] for outer in PARTS], float)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +44,8 @@ class Explanation:
     end_s: float
     lost_parts: tuple[int, ...] = ()
     """Parts that were out of view, and so contribute nothing."""
+    stretches_s: tuple[tuple[float, float], ...] = ()
+    """The start and end of each performance that was read. A clip of repeats has several."""
 
     @property
     def scores(self) -> Floats:
@@ -52,12 +56,25 @@ class Explanation:
         against = 0 if versus is None else self.contributions[versus]
         return self.contributions[action] - against
 
-    def reason(self, action: int, versus: int | None = None) -> str:
-        """The smallest part and the shortest span that nearly match the strongest ones."""
+    def strongest(self, action: int, versus: int | None = None) -> tuple[int, int] | None:
+        """The smallest part that, with the parts in it, holds most of the case; and its best span.
+
+        Each step down the hierarchy goes to a child that outweighs all of its siblings.
+        """
         cells = self.cells(action, versus)
-        by_part = cells.sum(axis=1)
-        if by_part.max() <= 0:
+        branches = _WITHIN @ cells.sum(axis=1).clip(0)
+        part = len(PARTS) - 1
+        if branches[part] <= 0:
+            return None
+        while children := [PART_INDEX[name] for name in PARTS[part].children]:
+            child = max(children, key=branches.__getitem__)
+            if branches[child] <= max(0.65 * branches[children].sum(), 0.2 * branches[part]):
+                break
+            part = child
+        return part, int((_WITHIN[part] @ cells).argmax())
+
+    def reason(self, action: int, versus: int | None = None) -> str:
+        """One plain phrase, such as "mostly the right forearm, in the second half"."""
+        if (cell := self.strongest(action, versus)) is None:
             return "no part stands out"
-        strong = np.flatnonzero(by_part >= 0.6 * by_part.max())
-        part = min(strong, key=lambda index: (len(PARTS[index].bones), -by_part[index]))
-        return f"mostly the {PARTS[part].label}, {self.spans[cells[part].argmax()].label}"
+        return f"mostly the {PARTS[cell[0]].label}, {self.spans[cell[1]].label}"

@@ -35,6 +35,8 @@ def check_output(path: Path, force: bool) -> None:
         raise BioviewError(f"{path} already exists. Choose another name, or add --force.")
     if not path.parent.is_dir():
         raise BioviewError(f"{path} cannot be written: its folder does not exist. Create it first.")
+    if not os.access(path.parent, os.W_OK):
+        raise BioviewError(f"{path} cannot be written: its folder is read-only. Choose another.")
 
 
 @contextmanager

@@ -23,12 +23,17 @@ PATIENCE_S = 0.8
 RELEASE = -0.15
 """The level below which an event ends."""
 DIP = 0.25
-"""A level that falls and rises again by this much marks a new performance."""
-REFRACTORY = 0.5
+"""How far a level must rise, after an event, to mark a new performance."""
+REPEAT_DIPS = ((0.3, 0.8), (0.6, 0.25))
+"""Shares of an action's length since its last event, and the dip that marks a repeat then."""
+REFRACTORY = 0.3
 """The share of an action's length that must pass between announcing the last event and it."""
 LEAD = 0.75
 """The share of an action that has usually passed when it is announced."""
 FLAT = -0.03
+"""A level that has fallen from its peak by less than this is still watched."""
+DROPOUT_S = 1.0
+"""After this long without a decision, the stream counts as a new one."""
 
 
 def is_due(previous_frame_s: float, frame_s: float) -> bool:
@@ -58,10 +63,14 @@ class EventDetector:
         """For each action, from 0 (only clear cases) to 1 (eager)."""
         self.current: Event | None = None
         self._durations_s = np.minimum(model.durations_s, 1.5 * model.history_s)
+        self._since_s = self._now_s = self._announced_s = -math.inf
+        self._forget()
+
+    def _forget(self) -> None:
         self._rising: _Hump | None = None
         self._announced: _Hump | None = None
         self._last: Event | None = None
-        self._troughs = np.full(len(model.actions), -np.inf)
+        self._troughs = np.full(len(self._durations_s), -np.inf)
 
     def thresholds(self, analysis: Analysis) -> Floats:
         """The memberships needed at these sensitivities: a power scales a Gaussian's width."""
@@ -70,15 +79,25 @@ class EventDetector:
 
     def update(self, analysis: Analysis) -> list[Event]:
         """The events that this decision ends or announces."""
-        levels = self._levels(analysis)
+        changes = []
+        if analysis.time_s - self._now_s > DROPOUT_S:
+            changes = self.finish()
+            self._forget()
+            self._since_s = analysis.time_s
+        self._now_s, levels = analysis.time_s, self._levels(analysis)
         self._troughs = np.minimum(self._troughs, levels)
-        changes = self._follow(analysis, levels)
+        changes += self._follow(analysis, levels)
         if ripe := self._watch(analysis, levels):
-            changes += [*self.finish(), self._announce(ripe, analysis.time_s, levels)]
+            changes += self._announce(ripe, levels)
         return changes
 
     def finish(self) -> list[Event]:
-        """End the open event, if there is one."""
+        """The stream is over: announce an action that was still rising, and end the open event."""
+        hump, self._rising = self._rising, None
+        late = self._announce(hump, self._troughs) if hump else []
+        return late + self._end()
+
+    def _end(self) -> list[Event]:
         if self.current is None:
             return []
         self._last, self.current = replace(self.current, ongoing=False), None
@@ -96,7 +115,7 @@ class EventDetector:
             return []
         level = levels[hump.action]
         if level < RELEASE:
-            return self.finish()
+            return self._end()
         if level > hump.peak and hump.peak - self._troughs[hump.action] < DIP:
             hump.peak, hump.peak_analysis, self._troughs[hump.action] = level, analysis, level
             self.current = _at_peak(self.current, hump)
@@ -116,13 +135,8 @@ class EventDetector:
         if hump is None:
             return None
         self._rising = None
-        earlier = self.current or self._last
-        wait_s = REFRACTORY * self._durations_s[hump.action]
-        if earlier and now_s - earlier.decided_s < wait_s:
-            return None
-        return (
-            hump if levels[hump.action] >= 0 or hump.peak_analysis.time_s > hump.since_s else None
-        )
+        lasted = hump.peak_analysis.time_s > hump.since_s
+        return hump if lasted or levels[hump.action] >= 0 else None
 
     def _is_new(self, action: int, level: float) -> bool:
         """Whether a level is high enough, and no mere remnant of the last event."""
@@ -133,14 +147,21 @@ class EventDetector:
         trough = self._troughs[action]
         if action != self._announced.action:
             return level - trough >= DIP
-        return min(level, self._announced.peak) - trough >= DIP
+        waited = (self._now_s - self._announced_s) / self._durations_s[action]
+        return min(level, self._announced.peak) - trough >= np.interp(waited, *REPEAT_DIPS)
 
-    def _announce(self, hump: _Hump, now_s: float, levels: Floats) -> Event:
-        start_s = now_s - LEAD * float(self._durations_s[hump.action])
-        start_s = max(start_s, self._last.end_s if self._last else 0.0)
+    def _announce(self, hump: _Hump, levels: Floats) -> list[Event]:
+        """End the open event and start this one, unless it comes too soon to be a new action."""
+        now_s, duration_s = self._now_s, float(self._durations_s[hump.action])
+        earlier = self.current or self._last
+        if earlier and now_s - earlier.decided_s < REFRACTORY * duration_s:
+            return []
+        ended = self._end()
+        start_s = max(now_s - LEAD * duration_s, self._last.end_s if self._last else self._since_s)
         event = Event(hump.peak_analysis.action, start_s, now_s, now_s, 0.0, ongoing=True)
         self._announced, self._troughs, self.current = hump, levels, _at_peak(event, hump)
-        return self.current
+        self._announced_s = now_s
+        return [*ended, self.current]
 
 
 def _at_peak(event: Event, hump: _Hump) -> Event:

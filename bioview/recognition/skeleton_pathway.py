@@ -9,7 +9,7 @@ from bioview.core.evidence import Evidence, Explanation, membership
 from bioview.core.parts import PARTS, Span
 from bioview.core.recording import Recording
 from bioview.skeleton.moment_machine import MomentMachine
-from bioview.skeleton.movements import bursts, reach_m, resample, without_rest
+from bioview.skeleton.movements import STILL_M, bursts, reach_m, resample, without_rest
 from bioview.skeleton.paper_machine import PaperMachine
 from bioview.skeleton.postures import postures
 
@@ -51,10 +51,16 @@ class Head:
             float(spans_s.min()),
             float(spans_s.max()),
             tuple(lost.tolist()),
+            tuple(map(tuple, spans_s.tolist())),
         )
         scores = explanation.scores
-        moving = reach_m(movements).max() >= self.least_reach_m[scores.argmax()]
-        return self.evidence(scores, bool(moving)), explanation
+        return self.evidence(scores, self.is_active(scores, reach_m(movements).max())), explanation
+
+    def is_active(self, scores: Floats, reach: float) -> bool:
+        """Whether the body moves, or keeps still in a pose that nearly passes for an action."""
+        best = scores.argmax()
+        near = membership(scores[best], self.width) >= self.thresholds[best] ** 2
+        return bool(reach >= (self.least_reach_m[best] if near else STILL_M))
 
 
 @dataclass(frozen=True, eq=False)

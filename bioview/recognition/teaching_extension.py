@@ -18,13 +18,7 @@ from bioview.recognition.examples import examples_from
 from bioview.recognition.model import Model
 from bioview.recognition.skeleton_pathway import Head, SkeletonPathway
 from bioview.recognition.windows import FOLDS, Windows, clip_windows, stream_windows
-from bioview.skeleton.moment_machine import (
-    Examples,
-    MomentMachine,
-    combined_kernel,
-    filled,
-    regress,
-)
+from bioview.skeleton.moment_machine import Examples, MomentMachine, filled, regress
 
 WINDOWS = 900
 CLIPS = 240
@@ -94,7 +88,7 @@ def _refitted(
     chosen = np.random.default_rng(0).permutation(examples.landmarks)[:NEW_LANDMARKS]
     landmarks = np.concatenate([old.landmarks, old.spaces.landmarks(postures[chosen])], axis=2)
     wide = landmarks.astype(np.float32)
-    kernel, usual_kernels = combined_kernel(postures, old.spaces, wide, weights, progress)
+    kernel = old.spaces.combined_kernel(postures, wide, weights, progress)
     coefficients = np.pad(old.coefficients, ((0, len(chosen)), (0, action_count - known)))
     scores = kernel @ coefficients
     excess = np.maximum(scores - HARMLESS_SCORE, 0)
@@ -110,8 +104,8 @@ def _refitted(
     )
     fitted, held_out = regress(np.vstack([kernel[:, basis], remembered]), problem)
     coefficients[basis] += fitted
-    shares = weights[:, None] * (usual_kernels @ coefficients)
-    machine = replace(old, landmarks=landmarks, coefficients=coefficients, usual_shares=shares)
+    shares = weights[:, None] * (old.spaces.still_kernels(postures, wide) @ coefficients)
+    machine = replace(old, landmarks=landmarks, coefficients=coefficients, still_shares=shares)
     return machine, held_out
 
 

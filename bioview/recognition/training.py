@@ -12,6 +12,7 @@ from bioview.core.parts import Span
 from bioview.core.progress import Progress, silent
 from bioview.core.recording import Recording
 from bioview.core.takes import Take
+from bioview.recognition.examples import CLIP_LANDMARKS
 from bioview.recognition.model import Model
 from bioview.recognition.skeleton_training import fit_skeleton
 from bioview.video.options import VideoOptions
@@ -31,12 +32,14 @@ def train_model(
     without_parts: Sequence[int] = (),
     without_spans: Sequence[Span] = (),
     streams: bool = True,
+    clip_landmarks: int = CLIP_LANDMARKS,
     video_options: VideoOptions | None = None,
     progress: Progress = silent,
 ) -> Model:
     """Train the named pathways, or all that the takes can feed. The same takes give the same model.
 
     Without `streams` the model is for whole clips only, and trains several times faster.
+    Fewer `clip_landmarks` give a smaller model.
     """
     if preset not in PRESETS:
         raise BioviewError(f"There is no preset '{preset}'. Choose {' or '.join(PRESETS)}.")
@@ -47,7 +50,7 @@ def train_model(
     if "skeleton" in names:
         fed = _feeding(takes, "skeleton")
         skeleton = fit_skeleton(
-            fed, actions, preset, without_parts, without_spans, streams, progress
+            fed, actions, preset, without_parts, without_spans, streams, progress, clip_landmarks
         )
     if seeing := [name for name in names if name != "skeleton"]:
         options = video_options or VideoOptions()

@@ -2,23 +2,28 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
 from bioview.core.arrays import Bools, Floats, Ints
 from bioview.core.takes import Take
+from bioview.recognition.holds import held
 from bioview.skeleton.movements import resample, without_rest
 
 FOLDS = 5
 DECIDE_AT = 0.6
 """The share of an action after which a live window should name it."""
 RISE = 0.25
+"""The share of the action, before that, over which the target rises from 0."""
 HOLD_S = 0.1
 FADE_S = 0.4
-TEMPO = 0.3
-"""The spread of the log of the tempo at which windows are replayed."""
+"""After an action's end, the target holds and then fades."""
+TEMPO = 0.6
+"""The most that the log of a replayed window's tempo strays from the original's."""
+PLAIN_SHARE = 0.4
 POSITIVE_SHARE = 0.35
+STILL_SHARE = 0.08
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,25 +32,38 @@ class Windows:
     targets: Floats
     """Windows x actions, from 0 to 1."""
     folds: Ints
-    owners: Ints
-    """The number of the nearest label, counted through all takes; -1 where a take has none."""
+    lengths_s: Floats
     plain: Bools
     """Whether a window is as a live run would cut it, and not replayed at another tempo."""
+    idle: Bools
+    """Whether it ends well outside every label."""
+
+    def __len__(self) -> int:
+        return len(self.targets)
+
+    def __getitem__(self, rows: Bools | Ints) -> "Windows":
+        return Windows(*(column[rows] for column in vars(self).values()))
+
+
+def joined(*pieces: Windows) -> Windows:
+    columns = zip(*(vars(piece).values() for piece in pieces), strict=True)
+    return Windows(*map(np.concatenate, columns))
 
 
 def clip_windows(takes: Sequence[Take], actions: Sequence[str], frames: int) -> Windows:
     """Each label as one movement, without the rest at its ends."""
-    movements, indices = [], []
+    movements, indices, lengths_s = [], [], []
     for take in takes:
         for label in take.labels:
             clip = take.cut(label)
             span_s = np.array([without_rest(clip.time_s, clip.body_m)])
             movements.append(resample(clip.time_s, clip.body_m, *span_s.T, frames)[0])
+            lengths_s.append(np.ptp(span_s))
             indices.append(actions.index(label.action))
-    count = len(indices)
     targets = np.eye(len(actions), dtype=np.float32)[indices]
     folds = np.concatenate(_label_folds(takes))
-    return Windows(np.array(movements), targets, folds, np.arange(count), np.ones(count, bool))
+    plain = np.ones(len(indices), bool)
+    return Windows(np.array(movements), targets, folds, np.array(lengths_s), plain, ~plain)
 
 
 def stream_windows(
@@ -57,9 +75,9 @@ def stream_windows(
     rng: np.random.Generator,
 ) -> Windows:
     """About `count` windows: some at each label's decisive moments, the others anywhere."""
-    per_label = POSITIVE_SHARE * count / sum(len(stream.labels) for stream in streams)
+    per_label = POSITIVE_SHARE * count / max(sum(len(stream.labels) for stream in streams), 1)
     per_second = (1 - POSITIVE_SHARE) * count / sum(s.recording.duration_s for s in streams)
-    pieces, first_label = [], 0
+    pieces = []
     for stream, folds in zip(streams, _label_folds(streams), strict=True):
         time_s = stream.recording.time_s
         spans_s = np.array([(label.start_s, label.end_s) for label in stream.labels]).reshape(-1, 2)
@@ -69,28 +87,31 @@ def stream_windows(
             rng.uniform(_decisive_s(*decisive.T, window_s), decisive[:, 1] + HOLD_S),
             np.linspace(time_s[0], time_s[-1], anywhere + 1)[1:],
         ])  # fmt: skip
-        plain = rng.random(len(ends_s)) < 0.4
-        lengths_s = window_s * np.exp(TEMPO * ~plain * rng.uniform(-2, 2, len(ends_s)))
+        plain = rng.random(len(ends_s)) < PLAIN_SHARE
+        lengths_s = window_s * np.exp(TEMPO * ~plain * rng.uniform(-1, 1, len(ends_s)))
         movements = resample(time_s, stream.recording.body_m, ends_s - lengths_s, ends_s, frames)
         targets = np.zeros((len(ends_s), len(actions)), np.float32)
         for label in stream.labels:
             column = targets[:, actions.index(label.action)]
             np.maximum(column, _target(label.start_s, label.end_s, ends_s, lengths_s), out=column)
         if stream.labels:
-            nearest = _nearest(spans_s, ends_s)
-            window_folds, owners = folds[nearest], first_label + nearest
+            window_folds = folds[_nearest(spans_s, ends_s)]
         else:
-            window_folds, owners = (
-                (ends_s // (4 * window_s)).astype(int) % FOLDS,
-                -np.ones_like(plain, int),
-            )
-        pieces.append(Windows(movements, targets, window_folds, owners, plain))
-        first_label += len(stream.labels)
-    columns = [
-        np.concatenate([getattr(p, field.name) for p in pieces]) for field in fields(Windows)
-    ]
-    seen = np.isfinite(columns[0][:, 0]).any(axis=(1, 2))
-    return Windows(*(column[seen] for column in columns))
+            window_folds = (ends_s // (4 * window_s)).astype(int) % FOLDS
+        seen = np.isfinite(movements[:, 0]).any(axis=(1, 2))
+        inside = (spans_s[:, :1] <= ends_s) & (ends_s <= spans_s[:, 1:])
+        idle = ~inside.any(axis=0) & ~targets.any(axis=1)
+        pieces.append(Windows(movements, targets, window_folds, lengths_s, plain, idle)[seen])
+    return _with_stillness(joined(*pieces), rng)
+
+
+def _with_stillness(windows: Windows, rng: np.random.Generator) -> Windows:
+    """Add last poses kept for a whole window: idle ones as rest, and held ones as their action."""
+    posed = held(windows.movements, windows.targets, windows.idle)
+    chances = STILL_SHARE * windows.idle + 0.5 * posed
+    still = windows[rng.random(len(windows)) < chances]
+    still.movements[:], still.plain[:] = still.movements[:, -1:].copy(), False
+    return joined(windows, still)
 
 
 def _decisive_s(start_s: Floats | float, end_s: Floats | float, length_s: Floats | float) -> Floats:

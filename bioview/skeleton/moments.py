@@ -65,38 +65,42 @@ def describe(postures: Floats, state_maps: Floats, cells: Ints) -> Floats:
     states = state_maps.reshape(-1, JOINT_COUNT * 3) @ flat
     parts, cell_spans = np.divmod(cells, len(SPANS))
     frames = _SPAN_FRAMES[cell_spans].round().astype(np.int64)
-    orders = state_maps.any(axis=2).sum(axis=1)
-    return _describe(states.reshape(len(PARTS), ORDER, FRAMES, -1), orders, parts, frames)
+    orders = state_maps.any(axis=2).sum(axis=1)[parts]
+    result = np.zeros((len(cells), len(postures), ROOT_SIZE + WIDTH), np.float32)
+    states = states.reshape(len(PARTS), ORDER, FRAMES, -1)
+    _describe(states, parts, orders, frames, result.reshape(-1, ROOT_SIZE + WIDTH))
+    return result
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _describe(states: Floats, orders: Ints, parts: Ints, frames: Ints) -> Floats:
+def _describe(states: Floats, parts: Ints, orders: Ints, frames: Ints, rows: Floats) -> None:
+    """Fill a row for each cell and movement. Plain loops compile far sooner than NumPy calls."""
     count = states.shape[3]
-    result = np.zeros((len(parts) * count, ROOT_SIZE + WIDTH), np.float32)
-    for first in range(0, len(result), LANES):
-        rows = result[first : first + LANES]
-        cells = np.arange(first, first + len(rows)) // count
-        sizes = 2 * orders[parts[cells]]
-        series = np.zeros((sizes.max(), FRAMES, LANES), np.float32)
+    for first in range(0, len(rows), LANES):
+        used, widest = min(LANES, len(rows) - first), 0
+        for lane in range(used):
+            widest = max(widest, 2 * orders[(first + lane) // count])
+        series = np.zeros((widest, FRAMES, LANES), np.float32)
         shares = np.zeros((FRAMES, LANES), np.float32)
-        for lane, cell in enumerate(cells):
-            start, stop = frames[cell]
-            shares[start:stop, lane] = 1 / (stop - start)
-            part, movement = parts[cell], (first + lane) % count
-            for axis in range(orders[part]):
+        for lane in range(used):
+            cell, movement = divmod(first + lane, count)
+            start, stop = frames[cell, 0], frames[cell, 1]
+            for frame in range(start, stop):
+                shares[frame, lane] = 1 / (stop - start)
+            for axis in range(orders[cell]):
                 for frame in range(max(start - 1, 0), min(stop + 1, FRAMES)):
-                    series[2 * axis, frame, lane] = states[part, axis, frame, movement]
+                    series[2 * axis, frame, lane] = states[parts[cell], axis, frame, movement]
         _add_velocities(series)
         means = _centre(series, shares)
         roots = fourth_roots(products(series))
-        for lane, size in enumerate(sizes):
-            for row in range(size):
+        for lane in range(used):
+            at = first + lane
+            for row in range(2 * orders[at // count]):
                 entry = row * (row + 1) // 2
                 for column in range(row):
-                    rows[lane, entry + column] = np.float32(2**0.5) * roots[row, column, lane]
-                rows[lane, entry + row] = roots[row, row, lane]
-                rows[lane, ROOT_SIZE + row] = means[row, lane]
-    return result.reshape(len(parts), count, ROOT_SIZE + WIDTH)
+                    rows[at, entry + column] = np.float32(2**0.5) * roots[row, column, lane]
+                rows[at, entry + row] = roots[row, row, lane]
+                rows[at, ROOT_SIZE + row] = means[row, lane]
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

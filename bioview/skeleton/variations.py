@@ -10,6 +10,8 @@ from bioview.skeleton.postures import LIMBS
 TURN_RAD = (0.08, 0.15, 0.04)
 POSTURE_RAD = 0.1
 AMPLITUDE = 0.2
+HANDLESS_SHARE = 0.2
+"""Some rigs end at the wrist, and the hand is then taken to follow the forearm."""
 JITTER = 0.015
 DECOY_SIZE = 1.2
 
@@ -28,7 +30,11 @@ def varied(postures: Floats, rng: np.random.Generator) -> Floats:
     bearing = POSTURE_RAD * _normal(rng, count, _SEGMENT_COUNT, 3)[:, _SEGMENTS]
     turns = bearing + np.float32(TURN_RAD) * _normal(rng, count, 1, 3)
     bones = (means + gains * (postures - means)).transpose(0, 2, 1, 3)
-    return _jittered((bones @ _small_rotations(turns)).transpose(0, 2, 1, 3), rng)
+    bones = bones @ _small_rotations(turns)
+    handless = rng.random(count) < HANDLESS_SHARE
+    for *_, wrist, hand in LIMBS[:2]:
+        bones[handless, hand] = bones[handless, wrist]
+    return _jittered(bones.transpose(0, 2, 1, 3), rng)
 
 
 def frozen(postures: Floats, rng: np.random.Generator) -> Floats:
