@@ -14,6 +14,7 @@ from bioview.core.recording import Recording
 from bioview.live.choices import Choices
 from bioview.live.clocks import RateMeter
 from bioview.live.journal import Journal
+from bioview.live.memory import Heap
 from bioview.live.ring import Arrival, Ring
 from bioview.live.threads import failure, started
 from bioview.recognition.analysis import Analysis
@@ -70,6 +71,7 @@ class Worker:
         self._look_wanted = False
         self._stopped = False
         self._busy_since_s: float | None = None
+        self._heap = Heap()
         self.thread = started("worker", self._run)
 
     @property
@@ -135,6 +137,7 @@ class Worker:
             if self._orders.empty() and not self._stopped:
                 self._attempt(self._look)
             self._busy_since_s = None
+            self._heap.tidy()
         del self._on_decision, self._on_quiet  # See `threads.started`.
 
     def _attempt(self, step: Callable[[], None]) -> None:
