@@ -140,6 +140,8 @@ def up_axis(body_m: Floats, expects_y: bool) -> str:
     if share["z"] >= 0.1 and on_floor["z"] and not (share["y"] >= 0.1 and on_floor["y"]):
         return "z"
     starts_upright = share["y"] >= 0.1 and shares_upright(body_m[:3])["y"] > 0
+    if min(share["y"], share["z"]) >= 0.1 and not (starts_upright or on_floor["y"]):
+        raise ask_up("z")  # Someone who bends or lies down, or else someone who gets up.
     if likeliest == "y" or starts_upright or (on_floor["y"] and likeliest != "-y"):
         return "y"
     if expects_y and (share["y"] >= 0.1 or "x" in likeliest):
@@ -147,7 +149,17 @@ def up_axis(body_m: Floats, expects_y: bool) -> str:
     is_usual = likeliest == "-y" or (not expects_y and (likeliest == "z" or on_floor[likeliest]))
     if is_usual and all(share[axis] < 0.1 for axis in ("y", "z") if axis != likeliest):
         return likeliest
-    raise Ambiguous(
+    raise ask_up(likeliest)
+
+
+def stands_on_z(body_m: Floats) -> bool:
+    """The feet are at z = 0, and y is no height at which someone could lie."""
+    ankles_m = median(body_m[:, [J.AnkleLeft, J.AnkleRight], 2])
+    return abs(ankles_m) < 0.2 and not -0.5 < median(body_m[..., 1]) < 1.5
+
+
+def ask_up(likeliest: str) -> Ambiguous:
+    return Ambiguous(
         f"holds a body that lies along {likeliest}. If that axis is up, add --up={likeliest}. "
         "If the person is lying down, add --up=y.",
         "Which axis points up?",
@@ -170,6 +182,14 @@ def _forward(body: Floats) -> Floats:
 
 def faces_away(body: Floats) -> bool:
     return median(_forward(body)[:, 2]) > 0
+
+
+def faces_origin(body_m: Floats) -> bool | None:
+    """None where the body is too near the origin for a sensor to stand there."""
+    neck_m = body_m[:, J.ShoulderCenter] * [1, 0, 1]
+    if not median(np.linalg.norm(neck_m, axis=-1)) > 0.8:
+        return None
+    return not median((_forward(body_m) * neck_m).sum(axis=-1)) > 0
 
 
 def handedness(body_m: Floats) -> float:

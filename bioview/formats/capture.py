@@ -13,7 +13,7 @@ from bioview.formats import timing
 from bioview.formats.layouts import RATES_HZ
 from bioview.formats.options import BadFile, ReadOptions
 from bioview.formats.people import performer
-from bioview.formats.placing import UNKNOWN, Space, find_placing
+from bioview.formats.placing import OWN_TABLE, UNKNOWN, Space, find_placing
 from bioview.formats.rigs import Rig, find_rigs
 from bioview.formats.text import MAX_FRAMES, MAX_JOINTS, check_count
 
@@ -46,7 +46,8 @@ class Capture:
 
 def to_recording(capture: Capture, path: Path, options: ReadOptions) -> Recording:
     people = _people(capture)
-    rigs = find_rigs(capture.names, people[0], options.joints, capture.space != UNKNOWN)
+    is_trusted = capture.space not in (UNKNOWN, OWN_TABLE)
+    rigs = find_rigs(capture.names, people[0], options.joints, is_trusted)
     bodies = [rig.body(points) for points in people for rig in rigs]
     if not (bodies := [body for body in bodies if np.isfinite(body).any()]):
         raise _nobody()

@@ -16,7 +16,7 @@ from bioview.formats.csv_text import is_comment, records, split_cells
 from bioview.formats.numbers import Rows, is_number
 from bioview.formats.options import BadFile
 from bioview.formats.people import by_person, frames_of
-from bioview.formats.placing import UNKNOWN
+from bioview.formats.placing import OWN_TABLE, UNKNOWN
 from bioview.formats.table_clock import Clock, clock_columns, read_clock
 from bioview.formats.table_header import Header, squashed, triple
 from bioview.formats.table_long import gathered
@@ -26,6 +26,7 @@ from bioview.formats.timing import clock_seconds, stated_rate_hz
 _BODY_ID = r"(body|tracking|skeleton|person|user|player)(id|index|idx|no|number)|body|person"
 _VISIBILITY = re.compile(r"(.*?)v(?:is|isibility)?|v(?:isibility|is)?(.+)")
 _BLOCK_FRAMES = 2048
+_HEADINGS = ("time", *(f"{name}_{axis}" for name in JOINT_NAMES for axis in "xyz"))
 
 
 def read_joint_table(header: Header, lines: Sequence[str], needs_clock: bool) -> Capture:
@@ -44,7 +45,15 @@ def read_joint_table(header: Header, lines: Sequence[str], needs_clock: bool) ->
         firsts = np.unique(frames, return_index=True)[1]
         stamps_s, counter = (None if s is None else s[firsts] for s in (stamps_s, counter))
     rate_hz = stated_rate_hz(lines[: header.line])
-    return Capture(points, names, UNKNOWN, stamps_s, counter, rate_hz, notes=notes + clock_notes)
+    space = OWN_TABLE if _is_own(header) else UNKNOWN
+    return Capture(points, names, space, stamps_s, counter, rate_hz, notes=notes + clock_notes)
+
+
+def _is_own(header: Header) -> bool:
+    """Its time and joints are headed as `write_joint_table` heads them. Some may be left out."""
+    own = {heading.lower() for heading in _HEADINGS}
+    headings = [heading.lower() for heading in header.headings]
+    return "time" in headings and all(headings[x] in own for x, _, _ in header.points.values())
 
 
 def _ids(header: Header, rows: Rows) -> list[str]:
@@ -120,10 +129,9 @@ def write_joint_table(recording: Recording, path: Path) -> None:
             f"{recording.name} has no skeleton to write as a joint table. "
             "For a video, fetch the pose model with 'bioview setup' first."
         )
-    headings = ["time", *(f"{name}_{axis}" for name in JOINT_NAMES for axis in "xyz")]
-    line = "%.7f" + ",%.5f" * (len(headings) - 1) + "\n"
+    line = "%.7f" + ",%.5f" * (len(_HEADINGS) - 1) + "\n"
     with written_whole(path) as partial, partial.open("w", encoding="ascii", newline="") as out:
-        out.write(",".join(headings) + "\n")
+        out.write(",".join(_HEADINGS) + "\n")
         for start in range(0, len(recording), _BLOCK_FRAMES):
             rows = slice(start, start + _BLOCK_FRAMES)
             time_s = recording.time_s[rows] - recording.time_s[0]

@@ -22,10 +22,19 @@ class Space:
     """Kinect's own axes, which need no looking into."""
     is_rig: bool = False
     """An animation: right-handed, facing +z at rest, and with no lost joints."""
+    is_own: bool = False
+    """Headed as bioview's own joint table, which promises y up and right-handed axes."""
 
 
 UNKNOWN = Space()
 SENSOR = Space(1.0, is_sensor=True)
+OWN_TABLE = Space(is_own=True)
+
+_TALLEST_M = 3.5
+_NOISE_M = 0.06
+"""A Kinect's noise can take `anatomy.handedness` this far below 0."""
+_CLEAR_M = 0.11
+"""Not even noise and hands behind the back take it this far."""
 
 
 def find_placing(
@@ -35,6 +44,8 @@ def find_placing(
     if space.is_sensor and not (options.units or options.up or options.handed):
         return np.eye(3)
     body = anatomy.sample(body)
+    if space.is_own and _is_in_metres(body, options):
+        return _as_promised(body, options, notes)
     in_picture = rig.is_mediapipe and landmarks.is_in_picture(body)
     is_jumble = not (space.is_rig or rig.is_mediapipe) and JUMBLE < anatomy.misfit(body) < np.inf
     placing = landmarks.unsquashing(body, notes) if in_picture else np.eye(3)
@@ -58,6 +69,28 @@ def find_placing(
         placing, keeps_heading = placing @ _REFLECTION, False
     turns = not keeps_heading and anatomy.faces_away(body @ placing)
     return placing @ _HALF_TURN if turns else placing
+
+
+def _is_in_metres(body: Floats, options: ReadOptions) -> bool:
+    """Down to an infant's size, and also where too few joints show any size."""
+    if options.units:
+        return options.units == "m"
+    height = anatomy.stature(body)
+    return not (height < 0.25 or height > _TALLEST_M)
+
+
+def _as_promised(body_m: Floats, options: ReadOptions, notes: list[str]) -> Floats:
+    """Whatever the posture, only the user's word turns or mirrors bioview's own table."""
+    if not options.up:
+        share = anatomy.shares_upright(body_m)
+        if share["z"] > 0.9 and anatomy.stands_on_z(body_m):
+            raise anatomy.ask_up("z")
+        if share[along := max(share, key=share.__getitem__)] > 0.5 > 5 * share["y"]:
+            notes.append(f"Its body points along {along}, and y is taken to be up (see --up).")
+    placing = anatomy.TURNS[options.up or "y"].T
+    if not options.handed and anatomy.handedness(body_m) < -_NOISE_M:
+        notes.append("Its toes and hands point backwards, and were left so (see --handed).")
+    return placing @ _REFLECTION if options.handed == "left" else placing
 
 
 def _up_axis(body_m: Floats, rig: Rig) -> str:
@@ -84,15 +117,7 @@ def _unit_m(body: Floats, in_picture: bool, notes: list[str]) -> float:
 
 
 def _handed(body_m: Floats, rig: Rig, space: Space, notes: list[str]) -> str:
-    """Noise and hands behind the back can take `handedness` down to -0.1, so the more reason a
-    file has to be right-handed, the more it takes to doubt it."""
-    is_camera = rig.is_kinect or rig.is_mediapipe
-    if space.is_rig or rig.is_own or (is_camera and not anatomy.faces_away(body_m)):
-        left_below_m = right_above_m = -0.11
-    elif rig.is_kinect and not rig.is_azure:  # These sensors take everyone to face them.
-        left_below_m = right_above_m = 0.0
-    else:
-        left_below_m, right_above_m = -0.04, -0.01
+    left_below_m, right_above_m = _doubtful_leads_m(body_m, rig, space)
     if (lead_m := anatomy.handedness(body_m)) >= right_above_m:
         return "right"
     if lead_m < left_below_m:
@@ -105,3 +130,21 @@ def _handed(body_m: Floats, rig: Rig, space: Space, notes: list[str]) -> str:
         "handed",
         [Choice(f"{hand.title()}-handed", hand) for hand in HANDS],
     )
+
+
+def _doubtful_leads_m(body_m: Floats, rig: Rig, space: Space) -> tuple[float, float]:
+    """The range of `anatomy.handedness` that settles nothing. The more reason a file has to be
+    right-handed, the lower it lies."""
+    if space.is_rig or space.is_own:
+        return -_CLEAR_M, -_CLEAR_M
+    if rig.is_kinect and not rig.is_azure:
+        # These sensors take everyone to face them, so any reversed axis shows as a turned back.
+        if faces_sensor := anatomy.faces_origin(body_m):
+            return -_CLEAR_M, -_CLEAR_M
+        if faces_sensor is not None or anatomy.faces_away(body_m):
+            return 0.0, _NOISE_M
+        return -_NOISE_M, -0.02
+    if (rig.is_azure or rig.is_mediapipe) and not anatomy.faces_away(body_m):
+        is_behind = rig.is_azure and anatomy.faces_origin(body_m) is False
+        return (-0.04, -0.01) if is_behind else (-_CLEAR_M, -_CLEAR_M)
+    return -_NOISE_M, 0.02

@@ -50,11 +50,6 @@ class Rig:
         return "spinechest" in self.found
 
     @property
-    def is_own(self) -> bool:
-        """Named as in bioview's own joint table, which promises metres and y up."""
-        return self.layout is None and "shouldercenter" in self.found
-
-    @property
     def is_mediapipe(self) -> bool:
         """All of its landmarks, or some of them: a nose, and nothing along the back."""
         has_trunk = any(joint in self.assigned for joint in (J.HipCenter, J.ShoulderCenter, J.Head))
@@ -113,8 +108,8 @@ def find_rigs(
         rig, misfit = likeliest_layout(sample)
         if rig and misfit < min(_WORST_FIT, 0.7 * named_misfit):
             return [rig]
-    # MediaPipe's landmarks are squashed by their picture.
-    is_excused = rigs[0].is_own or rigs[0].is_mediapipe
+    # bioview's own tables hold whatever it saw, and a picture squashes MediaPipe's landmarks.
+    is_excused = "shouldercenter" in rigs[0].found or rigs[0].is_mediapipe
     if not are_known or (JUMBLE < named_misfit < np.inf and not is_excused):
         raise _ask_names(names)
     return rigs

@@ -14,6 +14,12 @@ from tests.formats.bodies import assert_same, table, waving, write
 JOINTS = waving()
 STANDING = JOINTS + np.array([0, 0.8, 0])
 Z_UP = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
+LYING = (JOINTS - [0, -2, 2.6]) @ Z_UP
+
+
+def foreign(joints):
+    """As a home-made recorder heads its table, which promises nothing about the axes."""
+    return table(joints, heading="{name}{AXIS}")
 
 
 def rig(trunk, arm, leg, spelling="{side}{name}", sides=("Left", "Right")):
@@ -111,17 +117,60 @@ def test_a_body_in_no_known_unit_is_made_an_adult(read):
 
 
 def test_z_up_with_a_floor_and_y_down_are_set_upright(read):
-    assert_same(read(table(STANDING @ Z_UP)), STANDING)
+    assert_same(read(foreign(STANDING @ Z_UP)), STANDING)
     assert_same(read(table(JOINTS * [-1000, -1000, 1000])), JOINTS)
 
 
 def test_someone_lying_on_the_floor_stays_there(read):
-    lying = (JOINTS - [0, -2, 2.6]) @ Z_UP
-    assert_same(read(table(lying)), lying)
+    assert_same(read(foreign(LYING)), LYING)
+
+
+AS_PROMISED = {
+    "lying on the floor": LYING,
+    "lying before a sensor": JOINTS @ Z_UP,
+    "lying with the feet at the origin": (STANDING - [0.3, 0, 2.5]) @ Z_UP,
+    "lying across": JOINTS[..., [1, 0, 2]] * [-1, 1, 1],
+    "a handstand": JOINTS * [-1, -1, 1],
+    "hands and toes behind": JOINTS * [-1, 1, 1],
+    "an infant": 0.27 * JOINTS,
+    "a giant": 1.8 * JOINTS,
+}
+
+
+@pytest.mark.parametrize("joints", AS_PROMISED.values(), ids=AS_PROMISED)
+@pytest.mark.parametrize("kept", [slice(None), slice(2, 12)], ids=["whole", "upper body"])
+def test_our_own_table_is_never_turned_mirrored_or_rescaled(read, joints, kept):
+    recording = read(table(joints[:, kept], JOINT_NAMES[kept]))
+    np.testing.assert_allclose(recording.joints_m[:][:, kept], joints[:, kept], atol=1e-4)
+
+
+def test_our_own_table_yields_to_the_user(read):
+    with pytest.raises(Ambiguous, match="--up=z"):
+        read(table(STANDING @ Z_UP))
+    assert_same(read(table(STANDING @ Z_UP), up="z"), STANDING)
+    assert "--up" in read(table(JOINTS @ Z_UP)).notes[0]
+    assert "--handed" in read(table(JOINTS * [-1, 1, 1])).notes[0]
+    assert_same(read(table(JOINTS * [-1, 1, 1]), handed="left"), JOINTS)
+
+
+def test_a_bow_in_a_hip_centred_z_up_table_is_not_taken_for_standing_up(read):
+    joints = JOINTS - JOINTS[:, :1]
+    joints[6:] = joints[6:] @ Z_UP.T
+    with pytest.raises(Ambiguous, match="--up=z"):
+        read(foreign(joints @ Z_UP))
+
+
+@pytest.mark.parametrize("flip", [[-1, 1, 1], [1, 1, -1]])
+def test_a_kinect_body_with_its_back_to_the_sensor_has_a_reversed_axis(read, flip):
+    faint = JOINTS.copy()
+    faint[..., 2] = 2.5 + 0.1 * (faint[..., 2] - 2.5)
+    joints_m = read(foreign(faint * flip)).joints_m[:]
+    np.testing.assert_allclose(np.abs(joints_m), np.abs(faint), atol=1e-4)
+    assert (joints_m[:, 8, 0] - joints_m[:, 4, 0]) @ joints_m[:, 0, 2] > 0
 
 
 def test_a_body_along_z_without_a_floor_is_asked_about(tmp_path):
-    path = write(tmp_path / "take.csv", table(JOINTS @ Z_UP))
+    path = write(tmp_path / "take.csv", foreign(JOINTS @ Z_UP))
     with pytest.raises(Ambiguous, match="--up=z") as raised:
         read_recording(path)
     question = raised.value
@@ -132,8 +181,8 @@ def test_a_body_along_z_without_a_floor_is_asked_about(tmp_path):
 
 def test_left_handed_axes_are_undone_unless_the_user_objects(read):
     flipped = JOINTS * [-1, 1, 1]
-    assert_same(read(table(flipped)), JOINTS)
-    assert_same(read(table(flipped), handed="right"), flipped)
+    assert_same(read(foreign(flipped)), JOINTS)
+    assert_same(read(foreign(flipped), handed="right"), flipped)
 
 
 def test_mirroring_swaps_the_sides(read):

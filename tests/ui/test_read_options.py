@@ -36,7 +36,7 @@ def ask(qtbot):
 
 def test_the_likeliest_axis_is_previewed_and_can_be_changed(ask, tmp_path):
     z_up = JOINTS[..., [0, 2, 1]] * [1, -1, 1]
-    dialog = ask(path := write(tmp_path / "take.csv", table(z_up)))
+    dialog = ask(path := write(tmp_path / "take.csv", table(z_up, heading="{name}{AXIS}")))
     assert dialog.question.text() == "Which axis points up?"
     assert dialog.open_button.isEnabled()
     assert_same(dialog.preview.recording, JOINTS)
