@@ -21,15 +21,17 @@ from bioview.core.files import bundled
 from bioview.formats.model_file import save_model
 from bioview.formats.recording_file_writer import write_with_jpegs
 from bioview.recognition.skeleton_pathway import Head
+from bioview.recognition.skeleton_training import SkeletonOptions
 from bioview.recognition.training import train_model
 from bioview.sources.synthetic.curriculum import demo_take, filmed_takes, starter_takes
 from bioview.video.perception import perceive, seeing_for
 
 STARTER_PERFORMERS = 140
-CLIP_LANDMARKS = 600
+STARTER_OPTIONS = SkeletonOptions(clip_landmarks=600, typical_distance=0.5)
 # Real people score lower than the synthetic ones from whom training sets its thresholds, so these
 # least scores were chosen on real recordings. A wave is what visitors try first, and must not fail.
 LEAST_CLIP_SCORE, LEAST_LIVE_SCORE, LEAST_WAVE_SCORE = 0.33, 0.41, 0.36
+LEAST_MEMBERSHIP = 0.25
 DEMO_DAYS = 3
 DEMO_PATHWAYS = ("form", "motion")
 SMALL_JPEG = (cv2.IMWRITE_JPEG_QUALITY, 60, cv2.IMWRITE_JPEG_PROGRESSIVE, 1)
@@ -38,7 +40,7 @@ SMALL_JPEG = (cv2.IMWRITE_JPEG_QUALITY, 60, cv2.IMWRITE_JPEG_PROGRESSIVE, 1)
 def build_starter() -> Path:
     path = bundled("resources/starter.bvmodel")
     takes = starter_takes(STARTER_PERFORMERS)
-    model = train_model(takes, pathways=("skeleton",), clip_landmarks=CLIP_LANDMARKS)
+    model = train_model(takes, pathways=("skeleton",), skeleton_options=STARTER_OPTIONS)
     assert model.skeleton and model.skeleton.stream
     actions = np.array(model.actions)
     skeleton = replace(
@@ -53,7 +55,9 @@ def build_starter() -> Path:
 
 
 def _accepting(head: Head, least_scores: Floats) -> Head:
-    return replace(head, thresholds=membership(least_scores, head.width))
+    """The memberships widen to match, so that an accepted action never reads as about 0."""
+    width = float((1 - least_scores.max()) / np.sqrt(-2 * np.log(LEAST_MEMBERSHIP)))
+    return replace(head, width=width, thresholds=membership(least_scores, width))
 
 
 def build_demo_recording() -> Path:

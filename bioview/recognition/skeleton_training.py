@@ -1,6 +1,7 @@
 """Fitting the skeleton pathway: one head for whole clips, and one for live windows."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from bioview.recognition.mirroring import half_mirrored, partners, with_mirror_i
 from bioview.recognition.skeleton_pathway import Head, SkeletonPathway
 from bioview.recognition.stitching import as_streams
 from bioview.recognition.windows import Windows, clip_windows, stream_windows
+from bioview.skeleton.cell_spaces import TYPICAL_DISTANCE
 from bioview.skeleton.moment_machine import MomentMachine, fit_moment_machine
 from bioview.skeleton.paper_machine import PaperMachine, clear_windows, fit_paper_machine
 
@@ -27,6 +29,16 @@ PAPER_WINDOWS = 900
 CLIP_EXAMPLES = 800
 
 
+@dataclass(frozen=True)
+class SkeletonOptions:
+    """For the default preset."""
+
+    clip_landmarks: int = CLIP_LANDMARKS
+    """Fewer give a smaller model."""
+    typical_distance: float = TYPICAL_DISTANCE
+    """Less widens the kernels, for people who are unlike all of the examples."""
+
+
 def fit_skeleton(
     takes: Sequence[Take],
     actions: Sequence[str],
@@ -35,7 +47,7 @@ def fit_skeleton(
     without_spans: Sequence[Span],
     streams: bool,
     progress: Progress,
-    clip_landmarks: int = CLIP_LANDMARKS,
+    options: SkeletonOptions,
 ) -> SkeletonPathway:
     paper = preset == "paper"
     kind = PaperMachine if paper else MomentMachine
@@ -48,8 +60,8 @@ def fit_skeleton(
                 windows.movements, windows.targets, allowed, progress, windows.folds, live
             )
             return calibrated(machine, windows, machine.held_out)
-        examples = examples_from(windows, live, CLIP_EXAMPLES, clip_landmarks)
-        fitted, held_out = fit_moment_machine(examples, allowed, progress)
+        examples = examples_from(windows, live, CLIP_EXAMPLES, options.clip_landmarks)
+        fitted, held_out = fit_moment_machine(examples, allowed, progress, options.typical_distance)
         return calibrated(fitted, windows, held_out[: len(windows)])
 
     clips = clip_windows(takes, actions, kind.frames)

@@ -12,9 +12,8 @@ from bioview.core.parts import Span
 from bioview.core.progress import Progress, silent
 from bioview.core.recording import Recording
 from bioview.core.takes import Take
-from bioview.recognition.examples import CLIP_LANDMARKS
 from bioview.recognition.model import Model
-from bioview.recognition.skeleton_training import fit_skeleton
+from bioview.recognition.skeleton_training import SkeletonOptions, fit_skeleton
 from bioview.video.options import VideoOptions
 from bioview.video.pathways import fit_video
 
@@ -32,14 +31,13 @@ def train_model(
     without_parts: Sequence[int] = (),
     without_spans: Sequence[Span] = (),
     streams: bool = True,
-    clip_landmarks: int = CLIP_LANDMARKS,
+    skeleton_options: SkeletonOptions | None = None,
     video_options: VideoOptions | None = None,
     progress: Progress = silent,
 ) -> Model:
     """Train the named pathways, or all that the takes can feed. The same takes give the same model.
 
     Without `streams` the model is for whole clips only, and trains several times faster.
-    Fewer `clip_landmarks` give a smaller model.
     """
     if preset not in PRESETS:
         raise BioviewError(f"There is no preset '{preset}'. Choose {' or '.join(PRESETS)}.")
@@ -48,9 +46,9 @@ def train_model(
     names = _pathways(takes, actions, pathways)
     skeleton = video = None
     if "skeleton" in names:
-        fed = _feeding(takes, "skeleton")
+        fed, chosen = _feeding(takes, "skeleton"), skeleton_options or SkeletonOptions()
         skeleton = fit_skeleton(
-            fed, actions, preset, without_parts, without_spans, streams, progress, clip_landmarks
+            fed, actions, preset, without_parts, without_spans, streams, progress, chosen
         )
     if seeing := [name for name in names if name != "skeleton"]:
         options = video_options or VideoOptions()

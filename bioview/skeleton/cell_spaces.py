@@ -77,7 +77,7 @@ class CellSpaces:
         return CellSpaces(self.state_maps, *(field[kept] for field in fields))
 
 
-def fit_spaces(postures: Floats, cells: Ints) -> tuple[CellSpaces, Floats]:
+def fit_spaces(postures: Floats, cells: Ints, typical_distance: float) -> tuple[CellSpaces, Floats]:
     state_maps = fit_state_maps(postures)
     descriptions = describe(postures, state_maps, cells)
     centres = descriptions.mean(axis=1, keepdims=True)
@@ -85,7 +85,7 @@ def fit_spaces(postures: Floats, cells: Ints) -> tuple[CellSpaces, Floats]:
     scales = np.empty_like(centres)
     for block, share in ((slice(ROOT_SIZE), 1), (slice(ROOT_SIZE, None), MEAN_SHARE)):
         spread = 2 * variances[..., block].sum(axis=2, keepdims=True) + 1e-4
-        scales[..., block] = np.sqrt(TYPICAL_DISTANCE * share / (1 + MEAN_SHARE) / spread)
+        scales[..., block] = np.sqrt(typical_distance * share / (1 + MEAN_SHARE) / spread)
     scaled = (descriptions - centres) * scales
     axes = np.linalg.eigh(scaled.transpose(0, 2, 1) @ scaled).eigenvectors[..., -RANK:]
     spaces = CellSpaces(state_maps, cells, centres, scales, np.ascontiguousarray(axes))

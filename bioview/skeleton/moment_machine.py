@@ -15,7 +15,7 @@ import numpy as np
 from bioview.core.arrays import Bools, Floats, Ints
 from bioview.core.parts import PARTS, Span
 from bioview.core.progress import Progress
-from bioview.skeleton.cell_spaces import CellSpaces, as_landmarks, fit_spaces
+from bioview.skeleton.cell_spaces import TYPICAL_DISTANCE, CellSpaces, as_landmarks, fit_spaces
 from bioview.skeleton.moments import FRAMES, SPANS
 
 KEPT_CELLS = 64
@@ -77,13 +77,18 @@ class MomentMachine:
 
 
 def fit_moment_machine(
-    examples: Examples, allowed: Bools, progress: Progress
+    examples: Examples,
+    allowed: Bools,
+    progress: Progress,
+    typical_distance: float = TYPICAL_DISTANCE,
 ) -> tuple[MomentMachine, Floats]:
     """The machine, and each example's scores when its fold was left out of the regression."""
     usual = _usual_posture(examples.postures[examples.landmarks])
     examples = replace(examples, postures=filled(examples.postures, usual))
     sample = examples.landmarks[:MKL_EXAMPLES]
-    spaces, points = fit_spaces(examples.postures[sample], np.flatnonzero(allowed))
+    spaces, points = fit_spaces(
+        examples.postures[sample], np.flatnonzero(allowed), typical_distance
+    )
     kept, weights = _learn_weights(points, examples.targets[sample], spaces.cells)
     spaces = spaces.only(kept)
     landmarks = spaces.landmarks(examples.postures[examples.landmarks])
