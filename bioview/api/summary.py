@@ -7,7 +7,7 @@ from typing import Any
 from bioview import __version__
 from bioview.recognition.causes import Stability, weight_stability
 from bioview.recognition.intervals import Share
-from bioview.recognition.results import FUSED, Evaluation, file_name
+from bioview.recognition.results import FUSED, Evaluation, JudgedStream, file_name
 from bioview.recognition.scoring import EventScore
 from bioview.recognition.splits import subjects_of
 
@@ -78,8 +78,12 @@ def event_action_table(evaluation: Evaluation) -> Table:
     return _event_counts("Events by action", "Action", list(scores.items()))
 
 
+def worst_first(evaluation: Evaluation) -> list[JudgedStream]:
+    return sorted(evaluation.streams, key=lambda s: -s.score.misses - s.score.false_alarms)
+
+
 def stream_table(evaluation: Evaluation) -> Table:
-    scores = [(file_name(stream.take), stream.score) for stream in evaluation.streams]
+    scores = [(file_name(stream.take), stream.score) for stream in worst_first(evaluation)]
     return _event_counts("Events by file", "File", scores)
 
 

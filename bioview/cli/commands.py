@@ -40,9 +40,9 @@ def _workbench(request: Namespace, terminal: Terminal) -> None:
     from bioview.api.setup import check_window
 
     check_window()
-    from bioview.ui.workbench import window
+    from bioview.ui.app import run_workbench
 
-    terminal.failed = window.run(request.data, read_options(request)) != 0
+    terminal.failed = run_workbench(request.data, read_options(request)) != 0
 
 
 def _train(request: Namespace, terminal: Terminal) -> None:

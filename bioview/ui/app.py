@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PyQt6.QtCore import QBuffer, QSettings, QTimer, qInstallMessageHandler
 from PyQt6.QtGui import QIcon
-from PyQt6.QtWidgets import QApplication
+from PyQt6.QtWidgets import QApplication, QWidget
 
 from bioview.api.inputs import AS_FOUND, open_model
 from bioview.core.errors import BioviewError
@@ -17,13 +17,14 @@ from bioview.core.files import bundled, home_folder, written_whole
 from bioview.formats.options import Ambiguous, ReadOptions
 from bioview.sources.opening import DEMO, open_source
 from bioview.ui import theme, widgets
-from bioview.ui.jobs import describe
+from bioview.ui.jobs import describe, stop_all
 from bioview.ui.main_window import MainWindow
 from bioview.ui.opener import usual_model
 
 _SWITCH_S = 0.0005
 """Python's own 5 ms would let a busy worker hold up every step of a repaint."""
 _LAYOUT_PASSES = 4
+_WAKE_MS = 250
 
 
 @cache
@@ -64,7 +65,7 @@ def run(
     presenter: bool = False,
 ) -> int:
     """Show the window until it is closed, or save it as it looks at `at_s` and return."""
-    app = application()
+    application()
     window = open_window(source, model, options, interactive=screenshot is None)
     try:
         if presenter:
@@ -74,13 +75,33 @@ def run(
             return 0
         if at_s:
             window.session.seek(at_s)
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            # A handler can run in the middle of a repaint, which is no time to close.
-            signal.signal(stop, lambda *_: QTimer.singleShot(0, window.close))
-        settle_memory()
-        return app.exec()
+        return _until_closed(window)
     finally:
         window.close()
+
+
+def run_workbench(path: Path | None = None, options: ReadOptions = AS_FOUND) -> int:
+    from bioview.ui.workbench.window import Workbench
+
+    application()
+    window = Workbench()
+    window.show()
+    if path:
+        window.open_folder(path, options)
+    status = _until_closed(window)
+    stop_all()
+    return status
+
+
+def _until_closed(window: QWidget) -> int:
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        # A handler can run in the middle of a repaint, which is no time to close.
+        signal.signal(stop, lambda *_: QTimer.singleShot(0, window.close))
+    waker = QTimer(window)  # Python handles a signal only while some of its own code runs.
+    waker.timeout.connect(lambda: None)
+    waker.start(_WAKE_MS)
+    settle_memory()
+    return application().exec()
 
 
 def settle_memory() -> None:

@@ -8,7 +8,7 @@ from bioview.core.frame import Frame
 from bioview.live.snapshot import Snapshot
 from bioview.recognition.analysis import Analysis, State
 from bioview.recognition.model import Model
-from bioview.ui.feed import Feed
+from bioview.ui.feed import Feed, last_seen
 from bioview.ui.heatmap_panel import HeatmapPanel
 from bioview.ui.hierarchy_view import HierarchyView
 from bioview.ui.pose_offer import PoseOffer
@@ -41,7 +41,7 @@ class Explaining:
         feed.bind(lambda s: (s.model,), self._set_model)
         feed.bind(lambda s: (_has_only_a_picture(s.frame),), self._offer_pose)
         feed.bind(lambda s: (s.source,), lambda _: self.skeleton.refit())
-        feed.bind(lambda s: (s.frame,), self._show_body, self.skeleton)
+        feed.bind(lambda s: (last_seen(s),), self._show_body, self.skeleton)
         feed.bind(self._asked, self._colour_limbs, self.skeleton)
         feed.bind(self._asked, self._show_parts, self.hierarchy)
         feed.bind(self._heat_values, self._show_heat, self.heat)
@@ -71,10 +71,7 @@ class Explaining:
         if frame is None:
             self.skeleton.show_body(None)
             return
-        has_leapt = abs(frame.time_s - self._shown_s) > _LEAP_S
-        if _has_only_a_picture(frame) and frame.sight is None and not has_leapt:
-            return  # The pose model is behind, and the last body is better than a flicker.
-        if has_leapt:
+        if abs(frame.time_s - self._shown_s) > _LEAP_S:
             self.skeleton.refit()
         self._shown_s = frame.time_s
         trail_m = [

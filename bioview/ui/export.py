@@ -20,6 +20,7 @@ from bioview.ui.widgets import show_error
 
 FIGURE = {"png": "PNG picture", "svg": "SVG drawing"}
 CSV = {"csv": "CSV table"}
+MODEL = {"bvmodel": "bioview model"}
 
 _PNG_SCALE = 3
 """About 300 dots an inch when printed at the size that it has on screen."""
@@ -85,7 +86,14 @@ def ask_path(parent: QWidget, title: str, name: str, kinds: dict[str, str]) -> P
     dialog.setDefaultSuffix(next(iter(kinds)))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
     dialog.selectFile(re.sub(r"\W+", "-", name.lower()).strip("-"))
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    path = None
+    while path is None and dialog.exec():
+        path = Path(dialog.selectedFiles()[0])
+        if path.suffix[1:].lower() not in kinds:  # Qt takes the 5 of "take 1.5" for a suffix.
+            path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+            if path.exists():
+                dialog.selectFile(path.name)
+                path = None
     dialog.deleteLater()
     return path
 

@@ -31,12 +31,7 @@ class Extras:
         docks.add(Panel("Cue cards", "Actions to try", lambda: self.cue_cards))
         docks.add(Panel("Outputs", "Send events to files and other programs", self._outputs))
         self.teach = command(
-            window,
-            "Teach an action",
-            docks["Teach"].bring_up,
-            "Ctrl+T",
-            icon="teach",
-            short="Teach",
+            window, "Teach an action", self._teach, "Ctrl+T", icon="teach", short="Teach"
         )
         self.outputs = command(window, "Send events…", docks["Outputs"].bring_up, "Ctrl+U")
         self.bench = command(
@@ -51,6 +46,7 @@ class Extras:
         panel = TeachPanel(self._session)
         panel.model_changed.connect(lambda model: self._opener.use_model(model, panel.model_name))
         panel.examples_changed.connect(self.cue_cards.set_examples)
+        self._opener.source_changing.connect(panel.leave_stage)
         return panel
 
     @cached_property
@@ -71,6 +67,11 @@ class Extras:
         bench.model_ready.connect(lambda model: self._opener.use_model(model, "the workbench's"))
         return bench
 
+    def _teach(self) -> None:
+        self._docks["Teach"].bring_up()
+        if not self.teaching:
+            self.teacher.name.setFocus()
+
     def _outputs(self) -> QWidget:
         from bioview.ui.outputs import OutputsPanel
 
@@ -88,6 +89,8 @@ class Extras:
             self.workbench.open_folder(folder)
 
     def offer_corrections(self, item: Label | Event | None, time_s: float, where: QPoint) -> None:
+        if self._feed.is_standing_in:
+            return  # The demo's times would cut a stretch out of the camera's.
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.teacher.add_corrections(menu, item, time_s)

@@ -14,6 +14,7 @@ from bioview.core.progress import Progress
 from bioview.ui.widgets import ElidedLabel, button, row
 
 _REPORT_EVERY_S = 0.05
+_SAVING_S = 60
 _running: set["Job"] = set()
 
 
@@ -31,7 +32,7 @@ class Job(QObject):
     """Runs `work(progress)` on a thread. Its signals all arrive on the GUI thread.
 
     A cancelled job only says `finished`, even if its work ran to the end. So does one whose
-    owner has gone.
+    owner has gone. One that `saves` the user's work is waited for when the program ends.
     """
 
     progressed = pyqtSignal(str, int, int)
@@ -40,8 +41,11 @@ class Job(QObject):
     finished = pyqtSignal()
     _ended = pyqtSignal(object)
 
-    def __init__(self, work: Callable[[Progress], Any], owner: QObject | None = None) -> None:
+    def __init__(
+        self, work: Callable[[Progress], Any], owner: QObject | None = None, *, saves: bool = False
+    ) -> None:
         super().__init__()
+        self.saves = saves
         self.error: Exception | None = None
         self._cancelled = threading.Event()
         self._reported = ("", 0.0)
@@ -55,6 +59,11 @@ class Job(QObject):
     @property
     def running(self) -> bool:
         return self in _running
+
+    @property
+    def wanted(self) -> bool:
+        """Running, and not merely on its way out after a cancel."""
+        return self.running and not self._cancelled.is_set()
 
     def start(self) -> "Job":
         _running.add(self)
@@ -99,11 +108,13 @@ def stop_all(within_s: float = 1.0) -> None:
     for job in _running:
         job.cancel()
     for job in _running:
-        job._thread.join(max(deadline_s - time.monotonic(), 0))
+        job._thread.join(_SAVING_S if job.saves else max(deadline_s - time.monotonic(), 0))
 
 
 class JobBar(QWidget):
     """The stage, progress and Cancel button of a job. It is hidden while there is none."""
+
+    cancelled = pyqtSignal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -127,6 +138,7 @@ class JobBar(QWidget):
         if self._job is not None:
             self._job.cancel()
             self._job = None
+            self.cancelled.emit()
         self.hide()
 
     def _on_progress(self, stage: str, done: int, total: int) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PyQt6.QtCore import QByteArray, QSettings, Qt
-from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QPalette, QResizeEvent
+from PyQt6.QtGui import QCloseEvent, QKeyEvent, QPalette, QResizeEvent
 from PyQt6.QtWidgets import QMainWindow, QToolBar, QWidget
 
 from bioview.live.session import Session
@@ -13,6 +13,7 @@ from bioview.ui import jobs, menus, widgets
 from bioview.ui.canvas import magnification
 from bioview.ui.commands import command
 from bioview.ui.docks import Docks
+from bioview.ui.drops import Drops
 from bioview.ui.extras import Extras
 from bioview.ui.feed import Feed
 from bioview.ui.notice import Notice
@@ -73,12 +74,12 @@ class MainWindow(QMainWindow):
         self.setMenuBar(self._menus)
         self.setStatusBar(self.status)
         self._add_strip("header", header, Qt.ToolBarArea.TopToolBarArea)
-        self._player = self._add_strip("player", self.transport, Qt.ToolBarArea.BottomToolBarArea)
+        self._add_strip("player", self.transport, Qt.ToolBarArea.BottomToolBarArea)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.setAcceptDrops(True)
+        Drops(self, self._open_dropped)
         self.setFocus()
 
-    def _add_strip(self, name: str, content: QWidget, area: Qt.ToolBarArea) -> QToolBar:
+    def _add_strip(self, name: str, content: QWidget, area: Qt.ToolBarArea) -> None:
         strip = QToolBar()
         strip.setObjectName(name)
         strip.setMovable(False)
@@ -89,7 +90,6 @@ class MainWindow(QMainWindow):
         spaced.setContentsMargins(0, 0 if is_top else _GAP_PX, 0, _GAP_PX if is_top else 0)
         strip.addWidget(spaced)
         self.addToolBar(area, strip)
-        return strip
 
     def _connect(self) -> None:
         feed = self.feed
@@ -110,7 +110,8 @@ class MainWindow(QMainWindow):
 
     def _verdict_of(self, snapshot: Snapshot) -> Verdict:
         verdict = self._narrator.verdict_of(snapshot)
-        return replace(verdict, hint="Step up and try it") if self.presenter.inviting else verdict
+        is_inviting = self.feed.is_standing_in and not snapshot.problem
+        return replace(verdict, hint="Step up and try it") if is_inviting else verdict
 
     def _restore(self) -> None:
         self.resize(*SIZE_PX)
@@ -124,10 +125,17 @@ class MainWindow(QMainWindow):
         if isinstance(geometry, QByteArray) and isinstance(layout, QByteArray):
             self.restoreGeometry(geometry)
             self.docks.restore(layout)
-        self._player.show()
+
+    def _remember(self) -> None:
+        if self._settings is not None:
+            self._settings.setValue("geometry", self.saveGeometry())
+            self._settings.setValue("layout", self.docks.state())
+            self._settings.sync()
 
     def _dress_for_presenting(self, presenting: bool) -> None:
-        for widget in (self._menus, self._buttons, self._player, self.status):
+        if presenting:
+            self._remember()
+        for widget in (self._menus, self._buttons, self.status):
             widget.setVisible(not presenting)
         self._size_strips()
 
@@ -154,12 +162,8 @@ class MainWindow(QMainWindow):
         else:
             self.presenter.leave()
 
-    def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
-        if event and _dropped(event):
-            event.acceptProposedAction()
-
-    def dropEvent(self, event: QDropEvent | None) -> None:
-        for path in _dropped(event) if event else ():
+    def _open_dropped(self, paths: list[Path]) -> None:
+        for path in paths:
             if path.is_dir():
                 self.extras.open_workbench(path)
             else:
@@ -169,17 +173,10 @@ class MainWindow(QMainWindow):
         if not self.feed.timer.isActive():
             return
         self.feed.timer.stop()
+        if not self.presenter.on:
+            self._remember()
         self.presenter.leave()
-        if self._settings is not None:
-            self._settings.setValue("geometry", self.saveGeometry())
-            self._settings.setValue("layout", self.docks.state())
-            self._settings.sync()
         self.hide()
         self.extras.shut_down()
         jobs.stop_all(within_s=0.3)
         self.session.close()
-
-
-def _dropped(event: QDropEvent) -> list[Path]:
-    data = event.mimeData()
-    return [Path(url.toLocalFile()) for url in (data.urls() if data else ()) if url.isLocalFile()]

@@ -31,6 +31,7 @@ class Opener(QObject):
     """A file is read in the background, and what is playing plays on if that fails."""
 
     model_named = pyqtSignal(str)
+    source_changing = pyqtSignal()
 
     def __init__(self, window: QWidget, session: Session, notice: Notice, jobs: JobBar) -> None:
         super().__init__(window)
@@ -84,6 +85,7 @@ class Opener(QObject):
         self._jobs.watch(job, f"Loading {Path(name).name}").start()
 
     def use_source(self, source: Source) -> None:
+        self.source_changing.emit()
         self._notice.move_on()
         self._session.open(source)
         if isinstance(source, Replay):

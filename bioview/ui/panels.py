@@ -9,7 +9,7 @@ from bioview.recognition.model import Model
 from bioview.ui.docks import Docks, Panel
 from bioview.ui.event_log import EventLog
 from bioview.ui.explaining import Explaining
-from bioview.ui.feed import Feed
+from bioview.ui.feed import Feed, last_seen
 from bioview.ui.history_view import HistoryView
 from bioview.ui.memberships import MembershipsPanel
 from bioview.ui.sensitivity import SensitivityPanel
@@ -103,7 +103,7 @@ class Panels:
         feed.bind(lambda s: (_has_picture(s),), self._shelve_picture)
         for picture in (self.picture, self.close_up):
             picture.picked.connect(lambda x_px, y_px: feed.session.pick(x_px, y_px))
-            feed.bind(lambda s: (s.frame,), picture.show_frame, picture)
+            feed.bind(lambda s: (last_seen(s),), picture.show_frame, picture)
         for view in (self.picture, self.close_up, self.competition, self.prototypes):
             feed.bind(lambda s: (s.analysis,), view.show_analysis, view)
 

@@ -14,12 +14,14 @@ from bioview.recognition.model import Model
 from bioview.sources.opening import DEMO, open_source
 from bioview.sources.source import Source
 from bioview.ui.docks import Docks
-from bioview.ui.feed import Feed
+from bioview.ui.feed import Feed, last_seen
 from bioview.ui.jobs import Job
 
 ARRIVAL_S = 0.4
 """How long someone must be in view, so that a flicker of the tracker does not cut the demo."""
 ABSENCE_S = 6.0
+LEFT_PAUSED_S = 60.0
+"""How long a moment stays frozen, before the show goes on by itself."""
 _LOOK_EVERY_S = 0.1
 STALE_S = 1.0
 
@@ -40,16 +42,13 @@ class Presenter(QObject):
         self._loading: Job | None = None
         self._before: tuple[QByteArray, Qt.WindowState] | None = None
         self._occupied, self._since_s = False, -ABSENCE_S
+        self._position_s: float | None = None
+        self._moved_s = 0.0
         feed.bind(lambda s: (time.monotonic() // _LOOK_EVERY_S,), lambda _: self._look())
 
     @property
     def on(self) -> bool:
         return self._before is not None
-
-    @property
-    def inviting(self) -> bool:
-        """Whether the demo is standing in for a live source."""
-        return self._feed.session is self._demo
 
     def toggle(self) -> None:
         (self.leave if self.on else self.enter)()
@@ -57,9 +56,7 @@ class Presenter(QObject):
     def enter(self) -> None:
         self._before = self._docks.state(), self._window.windowState()
         self._occupied, self._since_s = False, -ABSENCE_S
-        self._live.go_live()
-        self._live.set_loop(True)
-        self._live.play()
+        self._carry_on()
         self.toggled.emit(True)
         self._window.showFullScreen()
         self._docks.reset(presenting=True)
@@ -82,6 +79,7 @@ class Presenter(QObject):
         if not self.on:
             return
         live, now_s = self._live.snapshot(), time.monotonic()
+        self._mind_pause(now_s)
         if live.playback is None and self._loading is None:
             self._load_demo()
         occupied = live.playback is not None or _someone_in(live) or self._keep_live()
@@ -90,8 +88,21 @@ class Presenter(QObject):
         if self._demo and now_s - self._since_s >= (ARRIVAL_S if occupied else ABSENCE_S):
             self._show(self._demo, demo_on_show=not occupied)
 
+    def _mind_pause(self, now_s: float) -> None:
+        playback = self._feed.snapshot.playback
+        if playback is None or playback.position_s != self._position_s:
+            self._position_s, self._moved_s = playback.position_s if playback else None, now_s
+        elif now_s - self._moved_s > LEFT_PAUSED_S:
+            self._carry_on()
+
+    def _carry_on(self) -> None:
+        session, self._position_s = self._feed.session, None
+        session.go_live()
+        session.set_loop(True)
+        session.play()
+
     def _show(self, demo: Session, demo_on_show: bool) -> None:
-        if demo_on_show != self.inviting:
+        if demo_on_show != self._feed.is_standing_in:
             (demo.play if demo_on_show else demo.pause)()
             self._feed.session = demo if demo_on_show else self._live
 
@@ -108,7 +119,7 @@ class Presenter(QObject):
 
 
 def _someone_in(live: Snapshot) -> bool:
-    frame = live.frame
+    frame = last_seen(live)
     if frame is None or time.perf_counter() - live.arrived_s > STALE_S:
         return False
     if frame.joints_m is not None:

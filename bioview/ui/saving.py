@@ -55,9 +55,14 @@ class Saving:
 
     def _ask_save(self, video: bool) -> None:
         # Frozen first, since the moment that is wanted would scroll away during the dialog.
+        was_live = self._session.snapshot().playback is None
         self._session.rewind()
-        if path := self._ask_path("Save this stretch"):
-            self._session.save_stretch(path, video=video, force=True)
+        try:
+            if path := self._ask_path("Save this stretch"):
+                self._session.save_stretch(path, video=video, force=True)
+        finally:
+            if was_live:
+                self._session.go_live()
 
     def _ask_path(self, title: str) -> Path | None:
         """The dialog asks before an existing file is chosen."""

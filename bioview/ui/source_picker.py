@@ -45,6 +45,7 @@ class SourcePicker(QDialog):
         self.setLayout(column(heading, self.choices, self.address, self.note, buttons, margin=14))
         self.resize(460, 420)
         self.choices.currentItemChanged.connect(self._describe_choice)
+        self.choices.itemClicked.connect(self._go_to_address)
         self.choices.itemDoubleClicked.connect(self._open_choice)
         self._fill([], "Looking for cameras…", "")
 
@@ -112,6 +113,10 @@ class SourcePicker(QDialog):
         self.address.setVisible(source == _URL)
         self.open_button.setEnabled(bool(source))
         self.note.setText(note)
+
+    def _go_to_address(self) -> None:
+        if self.address.isVisible():
+            self.address.stream.setFocus()
 
     def _open_choice(self) -> None:
         source, _ = self._choice()

@@ -21,6 +21,7 @@ _SHORTEST_VIEW_S = 1.0
 
 class Timeline(Canvas):
     scrubbed = pyqtSignal(float)
+    event_clicked = pyqtSignal(object)
     menu_requested = pyqtSignal(object, float, QPoint)
     """The label or event under the pointer (or None), the time there, and where on the screen."""
 
@@ -38,6 +39,7 @@ class Timeline(Canvas):
         """Whether the true actions have their lane even when there are none."""
         self._colours = theme.action_colours(())
         self._names_px, self._ruler_px = 72, 16
+        self._pressed: tuple[Event, QPoint] | None = None
         self.setMinimumSize(240, 56)
 
     def sizeHint(self) -> QSize:
@@ -201,7 +203,15 @@ class Timeline(Canvas):
         return text
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        if event and event.button() == Qt.MouseButton.LeftButton:
+            item = self.item_at(event.position())
+            self._pressed = (item, event.pos()) if isinstance(item, Event) else None
         self.mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent | None) -> None:
+        pressed, self._pressed = self._pressed, None
+        if event and pressed and (event.pos() - pressed[1]).manhattanLength() <= _SLIVER_PX:
+            self.event_clicked.emit(pressed[0])
 
     def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
         if event and event.buttons() & Qt.MouseButton.LeftButton:

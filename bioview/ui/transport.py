@@ -31,6 +31,7 @@ class Transport(QWidget):
         self.timeline.keeps_empty_lane = False
         self.timeline.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.timeline.scrubbed.connect(lambda time_s: feed.session.seek(time_s))
+        self.timeline.event_clicked.connect(self.go_to)
         self.position = widgets.label(role="muted")
         self.speed = QComboBox()
         self.speed.addItems(f"{speed:g}\N{MULTIPLICATION SIGN}" for speed in _SPEEDS)

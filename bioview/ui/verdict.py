@@ -84,7 +84,8 @@ class Narrator:
         if analysis.state in (State.REST, State.NOBODY):
             self._start_afresh()
             return analysis.state
-        if analysis.time_s < self._undecided_since_s:
+        has_begun_to_fit = self._called_unknown and analysis.state is State.ACTION
+        if has_begun_to_fit or analysis.time_s < self._undecided_since_s:
             self._undecided_since_s, self._called_unknown = analysis.time_s, False
         waited = analysis.time_s - self._undecided_since_s >= PATIENCE_S
         self._called_unknown |= waited and analysis.state is State.UNKNOWN

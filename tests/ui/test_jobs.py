@@ -58,3 +58,14 @@ def test_stopping_all_leaves_no_thread(qtbot):
     jobs.stop_all(within_s=30)
     assert set(threading.enumerate()) <= before
     qtbot.waitUntil(lambda: not job.running)
+
+
+def test_stopping_all_lets_a_save_finish(qtbot, tmp_path):
+    def save(progress):
+        threading.Event().wait(0.2)
+        (tmp_path / "take").touch()
+
+    job = Job(save, saves=True).start()
+    jobs.stop_all(within_s=0)
+    assert (tmp_path / "take").exists()
+    qtbot.waitUntil(lambda: not job.running)

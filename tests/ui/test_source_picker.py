@@ -95,3 +95,9 @@ def test_a_file_is_chosen_through_a_dialog(qtbot, picker):
     with qtbot.waitSignal(picker.chosen) as signal:
         picker.findChild(QFileDialog).fileSelected.emit("take.bvrec")
     assert signal.args == ["take.bvrec"]
+
+
+def test_an_address_can_be_typed_straight_after_the_click(qtbot, picker):
+    select(qtbot, picker, "Network camera")
+    picker.choices.itemClicked.emit(picker.choices.currentItem())
+    assert picker.focusWidget() is picker.address.stream

@@ -51,7 +51,8 @@ class Visitor:
 
     def teach(self, name, move, takes=3):
         self.panel.count.setValue(takes)
-        self.driver.qtbot.keyClicks(self.panel.name, name)
+        self.driver.press("Ctrl+T")
+        self.driver.qtbot.keyClicks(self.driver.window.focusWidget(), name)
         self.driver.qtbot.keyClick(self.panel.name, Qt.Key.Key_Return)
         self.perform(4.5, *[move] * takes)
         self.wait_for_model()
@@ -182,6 +183,14 @@ def test_the_prompt_covers_the_window_and_stopping_early_changes_nothing(visitor
     driver.qtbot.keyClick(panel.stage.stop_button, Qt.Key.Key_Escape)
     assert not panel.busy and "No take" in panel.status.text()
     assert visitor.model is starter and teach.lessons() == []
+
+
+def test_the_name_can_be_typed_at_once_and_another_source_ends_the_round(visitor):
+    panel, window = visitor.panel, visitor.driver.window
+    assert window.focusWidget() is panel.name
+    visitor.driver.click(panel.ordinary_button)
+    window.opener.use_source(Device())
+    assert not panel.busy and panel.teacher.round is None
 
 
 def test_cue_cards_move_and_light_the_recognised_action(qtbot):

@@ -45,12 +45,13 @@ def test_the_start_of_an_action_is_not_called_unknown():
     ) == ["At rest", "Watching", "Watching", "two hand wave"]
 
 
-def test_an_unknown_movement_is_named_and_stays_so_until_rest():
-    states = (State.UNKNOWN, State.UNKNOWN, State.ACTION, State.REST, State.UNKNOWN)
+def test_an_unknown_movement_is_named_and_stays_so_until_it_fits_or_rests():
+    states = (*[State.UNKNOWN] * 3, State.ACTION, State.REST, State.UNKNOWN)
     assert headlines(*(at(PATIENCE_S * step, state) for step, state in enumerate(states))) == [
         "Watching",
         "Unknown movement",
         "Unknown movement",
+        "Watching",
         "At rest",
         "Watching",
     ]

@@ -4,13 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PyQt6.QtCore import QPointF, Qt
+from PyQt6.QtCore import QPoint, QPointF, Qt
+from PyQt6.QtWidgets import QMenu
 
 from bioview.core.body import Joint, nobody
 from bioview.core.frame import Frame
 from bioview.formats.reading import read_recording
+from bioview.live.snapshot import Snapshot
 from bioview.sources.source import SourceLost
-from bioview.ui import presenter
+from bioview.ui import explaining, presenter
 from tests.live.fakes import HANG, Device, feed, our_threads
 
 
@@ -94,13 +96,8 @@ def test_closing_during_a_hang_leaves_no_thread(user, device):
     assert device.closed and not our_threads()
 
 
-def test_presenter_mode_loops_the_demo_until_someone_steps_up(user, device, frames, monkeypatch):
-    monkeypatch.setattr(presenter, "ARRIVAL_S", 0)
-    monkeypatch.setattr(presenter, "ABSENCE_S", 0)
-    monkeypatch.setattr(presenter, "STALE_S", np.inf)
+def test_presenter_mode_loops_the_demo_until_someone_steps_up(user, device, frames, presenting):
     window = user.window
-    send(user, device, [Frame(0.0, nobody())])
-    user.press("F11")
     user.until(lambda: window.verdict.verdict.badges == ("REPLAY", "SYNTHETIC"))
     assert window.menuBar().isHidden() and window.docks["Cue cards"].isVisible()
     assert user.shown.playback.loop
@@ -111,3 +108,65 @@ def test_presenter_mode_loops_the_demo_until_someone_steps_up(user, device, fram
     user.qtbot.keyClick(window, Qt.Key.Key_Escape)
     user.until(lambda: window.verdict.verdict.badges == ("LIVE",))
     assert window.menuBar().isVisible() and window.docks["Events"].isVisible()
+
+
+@pytest.fixture
+def presenting(user, device, monkeypatch):
+    """With the demo on show, since nobody is in view."""
+    for name, value in (("ARRIVAL_S", 0), ("ABSENCE_S", 0), ("STALE_S", np.inf)):
+        monkeypatch.setattr(presenter, name, value)
+    send(user, device, [Frame(0.0, nobody())])
+    user.press("F11")
+    user.until(lambda: "REPLAY" in user.window.verdict.verdict.badges)
+
+
+def test_the_demo_hides_no_fault_or_recording_and_takes_no_correction(
+    user, device, presenting, tmp_path
+):
+    window = user.window
+    window.transport.timeline.menu_requested.emit(None, 0.0, QPoint())
+    assert not any(menu.isVisible() for menu in window.findChildren(QMenu))
+    user.session.start_recording(tmp_path / "run.bvrec")
+    user.until(lambda: window.verdict.verdict.badges == ("REPLAY", "SYNTHETIC", "RECORDING"))
+    device.script.put(SourceLost("The camera was unplugged."))
+    user.until(lambda: "unplugged" in window.notice.text)
+    assert window.verdict.verdict.hint == ""
+
+
+def test_a_presenter_clicks_an_event_and_the_show_goes_on_later(
+    user, device, frames, presenting, monkeypatch
+):
+    send(user, device, frames[1:], 0.0)
+    user.until(lambda: user.window.verdict.verdict.badges == ("LIVE",))
+    user.redraw()
+    timeline, event = user.window.transport.timeline, user.shown.events[0]
+    assert timeline.isVisible()
+    user.click(timeline, timeline.label_rect(event).topLeft().toPoint() + QPoint(3, 3))
+    user.until(lambda: user.shown.settled and user.shown.frame.time_s == event.decided_s)
+    assert event.reason in user.window.verdict.verdict.detail
+    monkeypatch.setattr(presenter, "LEFT_PAUSED_S", 0)
+    user.until(lambda: user.window.verdict.verdict.badges == ("LIVE",))
+
+
+def test_a_person_stays_in_view_while_the_search_lags_the_picture(user, frames, monkeypatch):
+    seen, unseen = frames[0], Frame(0.5, None, np.zeros((48, 64, 3), np.uint8))
+    lagging = Snapshot(frame=unseen, recent=(seen,), arrived_s=np.inf)
+    monkeypatch.setattr(user.session, "snapshot", lambda: lagging)
+    monkeypatch.setattr(explaining, "pose_problem", str)
+    bodies = []
+    skeleton = user.panels.explaining.skeleton
+    monkeypatch.setattr(skeleton, "show_body", lambda body, *_: bodies.append(body))
+    user.redraw()
+    assert bodies[-1] is seen.joints_m
+    assert presenter._someone_in(lagging)
+
+
+def test_saving_the_last_minute_stays_live_and_a_dot_is_no_suffix(
+    user, device, frames, save_as, tmp_path
+):
+    send(user, device, frames[:20])
+    save_as(tmp_path / "take 1.5")
+    user.press("Ctrl+S")
+    user.until(lambda: "Saved" in user.window.notice.text)
+    assert len(read_recording(tmp_path / "take 1.5.bvrec")) == 20
+    assert user.shown.playback is None

@@ -54,9 +54,10 @@ def test_cancelling_leaves_no_result_and_frees_the_button(user, original):
     user.open(original)
     bench.evaluate()
     assert not bench.scores.bar.run_button.isEnabled()
-    user.click(bench.work_bar.findChild(QPushButton))
-    assert bench.evaluation is None
+    bench.work_bar.findChild(QPushButton).click()
     assert bench.scores.bar.run_button.isEnabled()
+    user.wait()
+    assert bench.evaluation is None
     assert not bench.notice.text
 
 

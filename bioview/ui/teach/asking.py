@@ -26,14 +26,6 @@ def ask_to_forget(parent: QWidget, name: str, then: Callable[[], None]) -> None:
     _open(box, "Forget a visitor")
 
 
-def ask_model_path(parent: QWidget, then: Callable[[Path], None]) -> None:
-    dialog = QFileDialog(parent, filter="bioview models (*.bvmodel)")
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix("bvmodel")
-    dialog.fileSelected.connect(lambda path: then(Path(path)))
-    _open(dialog, "Save the taught model")
-
-
 def ask_data_folder(parent: QWidget, then: Callable[[Path], None]) -> None:
     dialog = QFileDialog(parent)
     dialog.setFileMode(QFileDialog.FileMode.Directory)

@@ -103,7 +103,6 @@ class TeachPanel(QWidget):
             self.warnings,
             self.status,
             self._progress,
-            row(self.visitors.save_button, None, self.visitors.forget_button),
             margin=8,
         )
         layout.setStretchFactor(self.review, 1)
@@ -120,8 +119,8 @@ class TeachPanel(QWidget):
         teacher.failed.connect(self._complain)
         self.visitors.saved.connect(self._say)
         self.name.returnPressed.connect(self._teach)
-        self.stage.stop_requested.connect(self._leave_stage)
-        self._leaving.timeout.connect(self._leave_stage)
+        self.stage.stop_requested.connect(self.leave_stage)
+        self._leaving.timeout.connect(self.leave_stage)
 
     def _teach(self) -> None:
         if not self.name.text().strip():
@@ -162,35 +161,43 @@ class TeachPanel(QWidget):
         self.stage.body.show_body(None)
         if self.teacher.working:
             self.stage.prompt = stage.LEARNING
-        elif not (self.stage.takes and (taught := self.teacher.taught)):
-            self._leave_stage()
-        elif alike := [text for text in taught.warnings if f"“{self.stage.title}”" in text]:
+        elif not (self.stage.takes and self.teacher.taught):
+            self.leave_stage()
+        elif alike := self._warnings_about_newest():
             self.stage.prompt = stage.Prompt("Too alike", alike[0], theme.WARNING)
             self._leaving.start(_READING_A_WARNING_MS)
         else:
             self.stage.prompt = stage.LEARNED
             self._leaving.start(_READING_MS)
 
-    def _leave_stage(self) -> None:
+    def leave_stage(self) -> None:
         if self.busy and not self.stage.takes:
             self._say(
                 "No take was recorded. Stand at ease, make the move, and stand at ease again."
             )
+        if self.busy:
+            self.name.setFocus()
         self.stage.hide()
         self.stage.takes = []
         self.teacher.stop_round()
-        self.name.setFocus()
 
     def _refresh(self) -> None:
         self.visitors.refresh()
         self.review.refresh()
         warnings = self.teacher.taught.warnings if self.teacher.taught else ()
+        shown = (self._warnings_about_newest() or warnings)[:1]
         more = f" Point here for {len(warnings) - 1} more." if warnings[1:] else ""
-        self.warnings.setText(warnings[-1] + more if warnings else "")
+        self.warnings.setText("".join(shown) + more)
         self.warnings.setToolTip(tip("\n".join(warnings)))
         self.warnings.setVisible(bool(warnings))
         self.status.setVisible(bool(self.status.text()))
         self._show_outcome()
+
+    def _warnings_about_newest(self) -> tuple[str, ...]:
+        takes, taught = self.teacher.lesson.contents.takes, self.teacher.taught
+        if not (takes and taught):
+            return ()
+        return tuple(text for text in taught.warnings if f"“{takes[-1].action}”" in text)
 
     def _watch(self, job: Job) -> None:
         self._progress.watch(job, "Learning")
@@ -214,7 +221,7 @@ class TeachPanel(QWidget):
             self._say(str(error))
 
     def _complain(self, message: str) -> None:
-        self._leave_stage()
+        self.leave_stage()
         self._say(message)
 
     def _say(self, message: str) -> None:

@@ -20,7 +20,7 @@ from bioview.ui.canvas import CENTRE, draw_text, fill_rounded, round_pen
 from bioview.ui.teach.loop import Animation, Loop
 from bioview.ui.widgets import tip
 
-_TILE = QSize(82, 104)
+_TILE = QSize(82, 100)
 _EMPTY = "Name an action and press Teach. The takes appear here, to keep, trim or drop."
 
 
@@ -101,11 +101,11 @@ class _Tiles(QStyledItemDelegate):
             painter.setPen(round_pen(theme.SELECTED, 2))
             painter.drawRoundedRect(tile, 6, 6)
         if loop := self._view.loop(take):
-            loop.draw(painter, tile.adjusted(3, 3, -3, -32), colour)
+            loop.draw(painter, tile.adjusted(3, 18, -3, -16), colour)
         status = f"{take.end_s - take.start_s:.1f} s" if loop else "unreadable"
-        line = QRectF(tile.left() + 3, tile.bottom() - 32, tile.width() - 6, 15)
+        line = QRectF(tile.left() + 3, tile.top() + 2, tile.width() - 6, 15)
         painter.setFont(theme.font(12, bold=True))
         draw_text(painter, line, title_of(take.action), theme.TEXT, CENTRE)
         painter.setFont(theme.font(11))
         status = status if take.kept else "dropped"
-        draw_text(painter, line.translated(0, 14), status, theme.MUTED, CENTRE)
+        draw_text(painter, line.translated(0, tile.height() - 19), status, theme.MUTED, CENTRE)

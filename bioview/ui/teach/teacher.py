@@ -109,7 +109,7 @@ class Teacher(QObject):
         if example is None:
             return
         lesson = self.lesson
-        job = Job(lambda _: lesson.add(example), self)
+        job = Job(lambda _: lesson.add(example), self, saves=True)
         job.failed.connect(self.failed)
         job.finished.connect(self._on_saved)
         self._saves.append(job.start())

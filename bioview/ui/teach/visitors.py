@@ -4,17 +4,18 @@ from functools import partial
 from pathlib import Path
 
 from PyQt6.QtCore import pyqtSignal
-from PyQt6.QtWidgets import QComboBox, QGridLayout, QWidget
+from PyQt6.QtWidgets import QComboBox, QGridLayout, QSizePolicy, QWidget
 
 from bioview.api import teach
 from bioview.api.teach_lesson import OWN_MODEL, STARTER, Lesson
 from bioview.core.errors import BioviewError
+from bioview.ui.export import MODEL, ask_path
 from bioview.ui.jobs import Job
 from bioview.ui.teach import asking
 from bioview.ui.teach.teacher import Teacher, new_lesson
-from bioview.ui.widgets import button, label, tip
+from bioview.ui.widgets import button, label, row, tip
 
-_BASES = {STARTER: "The starter's actions", None: "Nothing: only what is taught"}
+_BASES = {STARTER: "The starter's actions", None: "Nothing"}
 _OTHER_BASE = "A folder of labelled recordings…"
 
 
@@ -38,10 +39,9 @@ class Visitors(QWidget):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setColumnStretch(1, 1)
         grid.addWidget(label("Visitor", "muted"), 0, 0)
-        grid.addWidget(self.names, 0, 1)
-        grid.addWidget(self.new_button, 0, 2)
+        grid.addLayout(row(self.names, self.new_button, self.forget_button), 0, 1)
         grid.addWidget(label("Add to", "muted"), 1, 0)
-        grid.addWidget(self.bases, 1, 1, 1, 2)
+        grid.addLayout(row(self.bases, self.save_button), 1, 1)
 
     def refresh(self) -> None:
         lesson = self._teacher.lesson
@@ -50,9 +50,7 @@ class Visitors(QWidget):
         self.names.clear()
         self.names.addItems([each.name for each in self._lessons])
         base = lesson.contents.base
-        choices = _BASES | (
-            {OWN_MODEL: "The model that you opened"} if lesson.has_own_model else {}
-        )
+        choices = _BASES | ({OWN_MODEL: "Your own model"} if lesson.has_own_model else {})
         choices.setdefault(base, Path(base or "").name)
         self.bases.clear()
         for value, text in choices.items():
@@ -68,7 +66,7 @@ class Visitors(QWidget):
     def save_model(self, path: Path) -> None:
         if taught := self._teacher.taught:
             save = partial(teach.save, self._teacher.lesson, taught.model, path)
-            job = Job(lambda _: save(), self)
+            job = Job(lambda _: save(), self, saves=True)
             job.succeeded.connect(lambda _: self.saved.emit(f"Saved {path}."))
             job.failed.connect(self._teacher.failed)
             job.start()
@@ -100,12 +98,14 @@ class Visitors(QWidget):
         asking.ask_to_forget(self, self._teacher.lesson.name, self._teacher.forget)
 
     def _ask_to_save(self) -> None:
-        asking.ask_model_path(self, self.save_model)
+        if path := ask_path(self, "Save the taught model", self._teacher.lesson.name, MODEL):
+            self.save_model(path)
 
 
 def _combo(tooltip: str) -> QComboBox:
     combo = QComboBox()
     combo.setToolTip(tip(tooltip))
     combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    combo.setMinimumContentsLength(8)
+    combo.setMinimumContentsLength(6)
+    combo.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     return combo

@@ -74,9 +74,9 @@ class TextTable(QTableView):
         self._columns = QHeaderView(Qt.Orientation.Horizontal)
         self._columns.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self._columns.setStretchLastSection(True)
-        self._columns.setDefaultSectionSize(40)
+        self._columns.setDefaultSectionSize(32)
         self._columns.setResizeContentsPrecision(_ROWS_MEASURED)
-        self._columns.setMinimumSectionSize(40)
+        self._columns.setMinimumSectionSize(32)
         self._columns.setHighlightSections(False)
         self.setHorizontalHeader(self._columns)
         if (rows := self.verticalHeader()) is not None:

@@ -153,7 +153,8 @@ class ScoresPage(QWidget):
         self.confusion_picked.emit(index.row())
 
     def _on_stream(self, index: QModelIndex) -> None:
-        if self._evaluation and (path := self._evaluation.streams[index.row()].take.recording.path):
+        streams = summary.worst_first(self._evaluation) if self._evaluation else []
+        if streams and (path := streams[index.row()].take.recording.path):
             self.file_asked.emit(path, 0.0)
 
 

@@ -1,14 +1,13 @@
 """The workbench's window: five steps, and the work that leads from one to the next."""
 
-import signal
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PyQt6.QtCore import QTimer, pyqtSignal
-from PyQt6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtGui import QCloseEvent
 from PyQt6.QtWidgets import QMainWindow, QStackedWidget, QTabWidget, QWidget
 
 from bioview.api.evaluate import evaluate
@@ -21,10 +20,10 @@ from bioview.recognition.evaluation import cross_validate, train_by
 from bioview.recognition.model import Model
 from bioview.recognition.results import Evaluation, JudgedClip, Recipe
 from bioview.ui import theme
-from bioview.ui.app import application
 from bioview.ui.commands import command
-from bioview.ui.export import ask_path
-from bioview.ui.jobs import Job, JobBar, stop_all
+from bioview.ui.drops import Drops
+from bioview.ui.export import MODEL, ask_path
+from bioview.ui.jobs import Job, JobBar
 from bioview.ui.notice import Notice
 from bioview.ui.workbench.confusions_page import ConfusionsPage
 from bioview.ui.workbench.data_page import DataPage
@@ -35,30 +34,11 @@ from bioview.ui.workbench.toolbar import Toolbar, welcome
 from bioview.ui.workbench.why_page import WhyPage
 
 _TITLE = "bioview workbench"
-_WAKE_MS = 250
-_LAST_EXPORT_S = 20
-"""How long an export may take to finish once the window has been closed."""
 _TAB_STYLE = f"""
 QTabBar::tab {{ padding: 10px 16px; }}
 QTabBar::tab:disabled {{ color: {theme.mixed(theme.FAINT, theme.BACKGROUND, 0.45).name()}; }}
 """
 _STEPS = ("Data", "Labels", "Evaluate", "Confusions", "Why")
-
-
-def run(path: Path | None = None, options: ReadOptions = AS_FOUND) -> int:
-    app = application()
-    window = Workbench()
-    window.show()
-    if path:
-        window.open_folder(path, options)
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: window.close())
-    waker = QTimer(window)  # Python handles a signal only while some of its own code runs.
-    waker.timeout.connect(lambda: None)
-    waker.start(_WAKE_MS)
-    status = app.exec()
-    stop_all(_LAST_EXPORT_S)
-    return status
 
 
 class Workbench(QMainWindow):
@@ -88,12 +68,13 @@ class Workbench(QMainWindow):
         self.tabs.setCornerWidget(self.toolbar)
         self._connect()
         self.setWindowTitle(_TITLE)
-        self.setAcceptDrops(True)
+        Drops(self, lambda paths: self.open_folder(paths[0]))
         self.resize(1340, 700)
         self.show_evaluation(None)
 
     def _connect(self) -> None:
         self.folder.was_read.connect(self._show_survey)
+        self.work_bar.cancelled.connect(self._enable)
         self.tabs.currentChanged.connect(self._on_step)
         self.data.file_asked.connect(self._show_file)
         self.data.evaluation_asked.connect(self.evaluate)
@@ -162,7 +143,7 @@ class Workbench(QMainWindow):
 
     @property
     def busy(self) -> bool:
-        return self._working is not None and self._working.running
+        return self._working is not None and self._working.wanted
 
     def work(
         self, stage: str, work: Callable[[Progress], Any], then: Callable[[Any], object]
@@ -180,7 +161,7 @@ class Workbench(QMainWindow):
         self._enable()
 
     def save(self, path: Path, write: Callable[[], None]) -> None:
-        job = Job(lambda _: write(), self)
+        job = Job(lambda _: write(), self, saves=True)
         job.succeeded.connect(lambda: self.notice.tell(f"Saved {path}."))
         job.failed.connect(self.notice.warn)
         self.notice.tell(f"Saving {path}…")
@@ -245,7 +226,7 @@ class Workbench(QMainWindow):
         chosen = self.scores.bar.settings()
         recipe = self.evaluation.recipe if self.evaluation else Recipe()
         recipe = replace(recipe, preset=chosen.preset, pathways=chosen.pathways)
-        output = ask_path(self, "Save the model", path.resolve().stem, {"bvmodel": "bioview model"})
+        output = ask_path(self, "Save the model", path.resolve().stem, MODEL)
         if output is None:
             return
 
@@ -271,20 +252,7 @@ class Workbench(QMainWindow):
         self.scores.bar.outdated.setVisible(outdated)
         self.toolbar.refresh()
 
-    def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
-        if event and _dropped(event):
-            event.acceptProposedAction()
-
-    def dropEvent(self, event: QDropEvent | None) -> None:
-        if event and (path := _dropped(event)):
-            self.open_folder(path)
-
     def closeEvent(self, event: QCloseEvent | None) -> None:
         self.folder.bar.cancel()
         self.work_bar.cancel()
         super().closeEvent(event)
-
-
-def _dropped(event: QDropEvent) -> Path | None:
-    urls = data.urls() if (data := event.mimeData()) else []
-    return Path(urls[0].toLocalFile()) if urls and urls[0].isLocalFile() else None
