@@ -44,17 +44,18 @@ def find_placing(
     if space.is_sensor and not (options.units or options.up or options.handed):
         return np.eye(3)
     body = anatomy.sample(body)
-    if space.is_own and _is_in_metres(body, options):
-        return _as_promised(body, options, notes)
     in_picture = rig.is_mediapipe and landmarks.is_in_picture(body)
     is_jumble = not (space.is_rig or rig.is_mediapipe) and JUMBLE < anatomy.misfit(body) < np.inf
+    if is_jumble:
+        notes.append("Its body is not shaped like a person's, so check its columns (see --joints).")
+    if space.is_own and _is_in_metres(body, options):
+        return _as_promised(body, options, notes)
     placing = landmarks.unsquashing(body, notes) if in_picture else np.eye(3)
     if options.units:
         placing *= UNITS[options.units]
     else:
         placing *= space.unit_m or _unit_m(body @ placing, in_picture, notes)
     if is_jumble:
-        notes.append("Its body is not shaped like a person's, so check its columns (see --joints).")
         return placing @ anatomy.TURNS[options.up or "y"].T
     up = options.up or ("-y" if in_picture else _up_axis(body @ placing, rig))
     if up != "y" and not (options.up or in_picture):
@@ -85,7 +86,8 @@ def _as_promised(body_m: Floats, options: ReadOptions, notes: list[str]) -> Floa
         share = anatomy.shares_upright(body_m)
         if share["z"] > 0.9 and anatomy.stands_on_z(body_m):
             raise anatomy.ask_up("z")
-        if share[along := max(share, key=share.__getitem__)] > 0.5 > 5 * share["y"]:
+        along = max(share, key=share.__getitem__)
+        if share[along] > 0.5 and share["y"] < 0.1:
             notes.append(f"Its body points along {along}, and y is taken to be up (see --up).")
     placing = anatomy.TURNS[options.up or "y"].T
     if not options.handed and anatomy.handedness(body_m) < -_NOISE_M:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +13,7 @@ KINECT_RATE_HZ = 30.0
 
 _RESTART_S = 1.0
 """A longer step back is a clock that started again, and a shorter one is jitter."""
-_JUMP_S = 3600.0
+_JUMP_S = 86_400.0
 """A longer step forward is a clock that was set, and a shorter one is a pause."""
 _COMMON_RATES_HZ = (30, 25, 15, 24, 60, 120)
 _TICKS_S = (1.0, 1e-3, 1e-6, 1e-7, 1e-9, 86_400.0)
@@ -126,7 +127,7 @@ def mended(stamps_s: Floats) -> tuple[Floats, int]:
     """
     step_s = min(typical_step(stamps_s) or 1 / KINECT_RATE_HZ, _RESTART_S)
     frames = np.flatnonzero(np.isfinite(stamps_s))
-    frames = frames[~_are_strays(stamps_s[frames])]
+    frames = frames[~_are_strays(stamps_s[frames], step_s)]
     if not len(frames):
         return np.arange(len(stamps_s)) * step_s, len(stamps_s)
     times_s, jumps = _without_jumps(stamps_s[frames], step_s)
@@ -154,11 +155,16 @@ def _apart(time_s: Floats) -> Floats:
     return np.maximum.accumulate(time_s - ramp_s) + ramp_s
 
 
-def _are_strays(stamps_s: Floats) -> np.ndarray:
-    """Single stamps far outside two neighbours that agree with each other."""
+def _are_strays(stamps_s: Floats, step_s: float) -> np.ndarray:
+    """Stamps, single or in a run, far outside two neighbours that agree with each other."""
     before, here, after = stamps_s[:-2], stamps_s[1:-1], stamps_s[2:]
     strays = np.zeros(len(stamps_s), bool)
     strays[1:-1] = (after >= before) & ((here > after + _RESTART_S) | (here < before - _RESTART_S))
+    steps_s = np.diff(stamps_s)
+    for out, back in pairwise(np.flatnonzero(np.abs(steps_s) > _RESTART_S)):
+        due_s, passed_s = step_s * (back + 1 - out), stamps_s[back + 1] - stamps_s[out]
+        if steps_s[out] * steps_s[back] < 0 and due_s / 2 < passed_s < 2 * due_s + _RESTART_S:
+            strays[out + 1 : back + 1] = True
     return strays
 
 

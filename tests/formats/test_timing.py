@@ -31,4 +31,16 @@ def test_any_stamps_become_strictly_rising_from_zero(stamps_s):
     time_s, _ = mended(np.array(stamps_s))
     assert len(time_s) == len(stamps_s)
     assert time_s[0] == 0 and (np.diff(time_s) > 0).all()
-    assert time_s[-1] <= 3600 * len(stamps_s)
+    assert time_s[-1] <= 86_400 * len(stamps_s)
+
+
+def test_a_pause_of_hours_is_kept():
+    stamps_s = np.arange(20) / 30 + 7200 * (np.arange(20) > 9)
+    np.testing.assert_allclose(mended(stamps_s)[0], stamps_s, atol=1e-6)
+
+
+@pytest.mark.parametrize("wrong_s", [0, 900])
+def test_runs_of_wrong_stamps_do_not_shift_what_follows(wrong_s):
+    stamps_s = 100 + np.arange(60) / 30
+    stamps_s[[10, 11, 12, 30, 31]] = wrong_s
+    np.testing.assert_allclose(mended(stamps_s)[0], np.arange(60) / 30, atol=1e-6)
