@@ -9,11 +9,10 @@ from bioview.core.errors import BioviewError
 from bioview.core.events import Label
 from bioview.core.files import home_folder
 from bioview.formats.csv_text import write_csv
-from bioview.formats.labels_file import HEADINGS, read_labels_file
+from bioview.formats.labels_file import BACKGROUND, HEADINGS, read_labels_file
 from bioview.formats.options import naming
 
 _SUFFIX = ".labels.csv"
-_ONLY_BACKGROUND = "(background)"
 
 
 @dataclass(frozen=True)
@@ -51,9 +50,9 @@ def load_labels(recording: Path, duration_s: float = 0.0) -> AppLabels | None:
     rows, faults = read_labels_file(stored)
     if faults:
         raise BioviewError(faults[0])
-    named = [row for row in rows if row.action not in ("", _ONLY_BACKGROUND)]
+    named = [row for row in rows if row.action not in ("", BACKGROUND)]
     labels = tuple(Label(row.action, *(row.span_s or (0.0, duration_s))) for row in named)
-    is_stream = any(row.span_s or row.action == _ONLY_BACKGROUND for row in rows)
+    is_stream = any(row.span_s or row.action == BACKGROUND for row in rows)
     return AppLabels(labels, next((row.subject for row in rows), None), is_stream)
 
 
@@ -62,7 +61,7 @@ def save_labels(recording: Path, made: AppLabels) -> None:
     rows = [
         (recording.name, label.action, made.subject, *(() if is_clip else _span_s(label)))
         for label in made.labels
-    ] or [(recording.name, _ONLY_BACKGROUND if made.is_stream else "", made.subject)]
+    ] or [(recording.name, BACKGROUND if made.is_stream else "", made.subject)]
     apart = _apart(recording)
     try:
         write_csv(_beside(recording), HEADINGS, rows)

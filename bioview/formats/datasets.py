@@ -4,7 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bioview.core.errors import BioviewError
@@ -12,15 +12,24 @@ from bioview.core.progress import Progress, silent, tracked
 from bioview.core.takes import DataSet, Take
 from bioview.formats import app_labels
 from bioview.formats.entries import Entry, to_takes
+from bioview.formats.labels_file import BACKGROUND
 from bioview.formats.listed_set import listed_entries
 from bioview.formats.options import Ambiguous, BadFile, ReadOptions, naming
 from bioview.formats.public_sets import KTH, find_public_set, kth_entries
-from bioview.formats.reading import DEFAULTS, SUFFIXES, read_original
-from bioview.formats.subjects import is_numbered_subject, plain_name, plain_subject, subject_in_name
+from bioview.formats.reading import DEFAULTS, SUFFIXES, VIDEO_SUFFIXES, read_original
+from bioview.formats.subjects import (
+    is_numbered_subject,
+    plain_name,
+    subject_in_name,
+    subject_key,
+    usual_spellings,
+)
 from bioview.formats.text import check_count
 
 MAX_FILES = 250_000
 
+_VOLUME_ACTIONS = 30
+"""NTU 120 comes as two folders of 60 actions, which are nobody's own grouping."""
 _LABELS_NAMES = ("labels.csv", "labels.tsv", "labels.txt")
 _SPLIT = re.compile(r"(train|test|val|valid|validation)(ing)?([ _-]?(set|data))?", re.IGNORECASE)
 _NOT_RECORDINGS = re.compile(
@@ -48,7 +57,7 @@ def read_data_set(
     with naming(path):
         plan = _plan(path, options)
         check_count(len(plan.entries), MAX_FILES, "files")
-        entries = _of_subjects(_with_app_labels(plan), subjects, plan.skipped)
+        entries = _of_subjects(_spelled_alike(_with_app_labels(plan)), subjects, plan.skipped)
         takes = _read(entries, options, plan.skipped, progress)
         if not takes:
             raise _nothing_usable(plan.skipped)
@@ -82,6 +91,8 @@ def _plan(path: Path, options: ReadOptions) -> _Plan:
     path.stat()
     if path.name.lower() in ("00sequences.txt", "actionlabel.txt"):
         return _folder_plan(path.parent, options)
+    if path.suffix.lower() in (".bvrec", *VIDEO_SUFFIXES) and path.is_file():
+        return _Plan([Entry(path)])
     if not path.is_dir():
         return _Plan(*listed_entries(path))
     children = {child.name.lower(): child for child in path.iterdir()}
@@ -129,13 +140,13 @@ def _folder_plan(folder: Path, options: ReadOptions) -> _Plan:
 
 def _is_sorted_by_action(folder: Path, entries: Sequence[Entry]) -> bool:
     """Whether someone has sorted a public set's clips into folders named in their own words."""
-    actions: dict[str, set[str | None]] = defaultdict(set)
+    actions: dict[str, set[str]] = defaultdict(set)
     for entry in entries:
-        if entry.action:
-            actions[_action_folder(folder, entry.path) or ""].add(entry.action)
+        actions[_action_folder(folder, entry.path) or ""].update(filter(None, [entry.action]))
     every = [action for inside in actions.values() for action in inside]
     is_split = len(actions) > 1 and "" not in actions
-    return is_split and len(every) == len(set(every)) and max(map(len, actions.values())) <= 3
+    is_a_volume = max(map(len, actions.values())) >= _VOLUME_ACTIONS
+    return is_split and len(every) == len(set(every)) and not is_a_volume
 
 
 def _by_folder(folder: Path, entry: Entry) -> Entry:
@@ -143,6 +154,8 @@ def _by_folder(folder: Path, entry: Entry) -> Entry:
     action = _action_folder(folder, entry.path)
     parts = [part for part in reversed(entry.path.relative_to(folder).parts) if part != action]
     subject = entry.subject or next(filter(None, map(subject_in_name, parts)), None)
+    if action == BACKGROUND:
+        return Entry(entry.path, subject, labels=())
     return Entry(entry.path, subject, action, prefers_own_labels=True)
 
 
@@ -177,16 +190,22 @@ def _with_app_labels(plan: _Plan) -> list[Entry]:
     return entries
 
 
+def _spelled_alike(entries: list[Entry]) -> list[Entry]:
+    """Or else Anna in one file's labels would train a model that is tested on anna."""
+    usual = usual_spellings(entry.subject for entry in entries if entry.subject)
+    return [replace(entry, subject=usual.get(entry.subject or "")) for entry in entries]
+
+
 def _of_subjects(
     entries: list[Entry], subjects: Collection[str] | None, skipped: list[str]
 ) -> list[Entry]:
     if subjects is None or not entries:
         return entries
-    wanted = {plain_subject(str(subject)).casefold(): str(subject) for subject in subjects}
-    kept = [entry for entry in entries if (entry.subject or "").casefold() in wanted]
+    wanted = {subject_key(subject): str(subject) for subject in subjects}
+    kept = [entry for entry in entries if entry.subject and subject_key(entry.subject) in wanted]
     known = sorted({e.subject for e in entries if e.subject}, key=lambda name: (len(name), name))
-    folded = {name.casefold() for name in known}
-    absent = ", ".join(given for subject, given in wanted.items() if subject not in folded)
+    present = set(map(subject_key, known))
+    absent = ", ".join(given for subject, given in wanted.items() if subject not in present)
     advice = f"Choose from {', '.join(known[:40])}." if known else "Add a 'subject' column."
     if not kept:
         raise BadFile(f"has no subject {absent}. {advice}")

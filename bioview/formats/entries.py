@@ -11,7 +11,8 @@ from bioview.formats.options import BadFile
 
 @dataclass(frozen=True)
 class Entry:
-    """With neither an action nor labels, the file is expected to hold its own labels."""
+    """Without an action, a file whose `labels` are None is expected to hold its own, and one whose
+    `labels` are empty is all background."""
 
     path: Path
     subject: str | None = None

@@ -22,6 +22,8 @@ from bioview.formats.text import read_text, shown
 from bioview.formats.timing import clock_seconds
 
 HEADINGS = ("file", "action", "subject", "start", "end")
+BACKGROUND = "(background)"
+"""In place of an action, for a file that shows none."""
 MAX_LABELS_BYTES = 100_000_000
 
 _SECONDS = r"(time)?(in)?(s|secs?|seconds?|ms)?"

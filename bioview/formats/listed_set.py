@@ -1,27 +1,28 @@
 """A data set that a labels file lists."""
 
 import os
-import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from bioview.core.events import Label
 from bioview.formats.entries import Entry
-from bioview.formats.labels_file import Row, read_labels_file
+from bioview.formats.labels_file import BACKGROUND, Row, read_labels_file
+from bioview.formats.subjects import folded, usual_spellings
 
 
 def listed_entries(path: Path) -> tuple[list[Entry], list[str]]:
     """The entries, and a message for each row that cannot be used."""
     rows, skipped = read_labels_file(path)
-    actions = _usual_spellings(row.action for row in rows)
-    subjects = _usual_spellings(row.subject for row in rows if row.subject)
+    actions = usual_spellings(row.action for row in rows)
+    subjects = usual_spellings(row.subject for row in rows if row.subject)
     finder = _Finder(path.parent)
     by_file: dict[Path, list[Row]] = defaultdict(list)
     for row in rows:
         if not row.action:
-            skipped.append(f"{path}, line {row.line}, names no action. Fill that in.")
+            advice = f"Fill that in, or write {BACKGROUND} if the file shows none."
+            skipped.append(f"{path}, line {row.line}, names no action. {advice}")
             continue
         row = replace(row, action=actions[row.action], subject=subjects.get(row.subject or ""))
         by_file[finder.find(row.file)].append(row)
@@ -32,15 +33,6 @@ def listed_entries(path: Path) -> tuple[list[Entry], list[str]]:
         else:
             entries += _entries(file, its_rows)
     return entries, skipped
-
-
-def _usual_spellings(names: Iterable[str]) -> dict[str, str]:
-    """Names that differ only in letter case, letter width or a full stop after them are one,
-    spelled as it is most often."""
-    usual: dict[str, str] = {}
-    counts = Counter(names)
-    ranked = sorted(counts, key=lambda name: (-counts[name], len(name.encode()), name.isupper()))
-    return {name: usual.setdefault(_folded(name).removesuffix("."), name) for name in ranked}
 
 
 def _clash(rows: list[Row]) -> str | None:
@@ -57,9 +49,10 @@ def _entries(file: Path, rows: list[Row]) -> Iterator[Entry]:
     for row in rows:
         by_subject[row.subject if shared else next(iter(people), None)].append(row)
     for subject, own in by_subject.items():
-        labels = tuple(dict.fromkeys(Label(row.action, *row.span_s) for row in own if row.span_s))
-        action = next((row.action for row in own if row.span_s is None), None)
-        yield Entry(file, subject, action, labels or None, are_clips=shared)
+        named = [row for row in own if row.action != BACKGROUND]
+        labels = tuple(dict.fromkeys(Label(r.action, *r.span_s) for r in named if r.span_s))
+        action = next((row.action for row in named if row.span_s is None), None)
+        yield Entry(file, subject, action, labels, are_clips=shared)
 
 
 class _Finder:
@@ -87,9 +80,7 @@ class _Finder:
         found = Path()
         for part in path.parts:
             exists = os.path.exists(found / part)  # noqa: PTH110
-            found = (
-                found / part if exists else self._listing(found).get(_folded(part), found / part)
-            )
+            found = found / part if exists else self._listing(found).get(folded(part), found / part)
         return found
 
     def _listing(self, folder: Path) -> dict[str, Path]:
@@ -99,10 +90,6 @@ class _Finder:
             except OSError:
                 paths = []
             stems = Counter(path.stem for path in paths)
-            by_stem = {_folded(path.stem): path for path in paths if stems[path.stem] == 1}
-            self._listings[folder] = by_stem | {_folded(path.name): path for path in paths}
+            by_stem = {folded(path.stem): path for path in paths if stems[path.stem] == 1}
+            self._listings[folder] = by_stem | {folded(path.name): path for path in paths}
         return self._listings[folder]
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold()

@@ -96,7 +96,8 @@ def _each_once(entries: list[Entry]) -> list[Entry]:
     """MSR and NTU come in several forms, of which the skeleton in metres is kept."""
     kept: dict[str, Entry] = {}
     for entry in sorted(entries, key=lambda e: not e.path.name.endswith(("3D.txt", ".skeleton"))):
-        kept.setdefault(re.sub(r"(3D|_rgb|_pos)$", "", entry.path.stem), entry)
+        name = re.sub(r"(3D|_rgb|_pos)$", "", entry.path.stem)
+        kept.setdefault(name if entry.action else str(entry.path), entry)
     return sorted(kept.values(), key=lambda entry: entry.path)
 
 

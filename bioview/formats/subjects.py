@@ -1,7 +1,9 @@
-"""Subjects' names, spelled so that one person is never taken for two."""
+"""Names, spelled so that one person or action is never taken for two."""
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 
 _WORDS = "s|p|sub|subj|subject|person|actor|participant"
 _NUMBERED = re.compile(rf"(?:(?:{_WORDS})[ _\-]?)?0*(\d+)(?:[.,]0+)?", re.IGNORECASE)
@@ -13,10 +15,28 @@ def plain_name(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def usual_spellings(names: Iterable[str]) -> dict[str, str]:
+    """Names that differ only in letter case, letter width or a full stop after them are one,
+    spelled as it is most often."""
+    usual: dict[str, str] = {}
+    counts = Counter(names)
+    ranked = sorted(counts, key=lambda name: (-counts[name], len(name.encode()), name.isupper()))
+    return {name: usual.setdefault(folded(name).removesuffix("."), name) for name in ranked}
+
+
 def plain_subject(text: str) -> str:
     """Subject 1, whether written as 01, s01 or a spreadsheet's 1.0. Names stay as they are."""
     text = plain_name(text)
     return numbered[1] if (numbered := _NUMBERED.fullmatch(text)) else text
+
+
+def subject_key(name: object) -> str:
+    """Equal for every way of writing one subject."""
+    return folded(plain_subject(str(name))).removesuffix(".")
 
 
 def is_numbered_subject(name: str) -> bool:

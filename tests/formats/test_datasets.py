@@ -12,6 +12,7 @@ from bioview.formats.app_labels import AppLabels, save_labels
 from bioview.formats.datasets import read_data_set, recordings_in
 from bioview.formats.options import Ambiguous, ReadOptions
 from bioview.formats.quality import flag_takes
+from bioview.formats.recording_file_writer import write_bvrec
 from tests.formats import rigged
 from tests.formats.bodies import as_v2, msr_text, ntu_text, precog_text, table, waving, write
 
@@ -217,3 +218,38 @@ def test_flags():
     ]
     assert "ElbowLeft to WristLeft" in bad[1].message
     assert copy.kind == "duplicate" and "another subject" in copy.message
+
+
+@pytest.mark.parametrize("listed", [True, False])
+def test_a_file_can_be_all_background(tmp_path, listed):
+    fill(tmp_path, "wave/a.csv (background)/b.csv")
+    if listed:
+        rows = "file,action\nwave/a.csv,wave\n(background)/b.csv,(background)\n"
+        write(tmp_path / "labels.csv", rows)
+    data_set = read_data_set(tmp_path)
+    found = {(take.is_stream, len(take.labels)) for take in data_set.takes}
+    assert (found, data_set.skipped) == ({(False, 1), (True, 0)}, ())
+
+
+def test_a_subject_typed_twice_in_the_app_is_one_person(tmp_path):
+    for file, subject in zip(fill(tmp_path, "a.csv b.csv"), ["Anna", "anna"], strict=True):
+        save_labels(file, AppLabels((Label("wave", 0, 0.4),), subject))
+    assert summary(read_data_set(tmp_path)) == [("Anna", "wave")] * 2
+
+
+def test_clips_named_like_a_public_sets_streams_keep_their_folders_actions(tmp_path):
+    fill(tmp_path, "kick/Seq1_1.csv wave/Seq1_1.csv wave/Seq1_2.csv")
+    assert summary(read_data_set(tmp_path)) == [("1", "kick"), ("1", "wave"), ("2", "wave")]
+
+
+def test_a_public_sets_clips_can_be_grouped_into_wide_actions(tmp_path):
+    for action in range(1, 7):
+        folder = "arms" if action < 6 else "legs"
+        write(tmp_path / folder / f"a0{action}_s01_e01_skeleton3D.txt", msr_text(JOINTS))
+    assert summary(read_data_set(tmp_path)) == [("1", "arms")] * 5 + [("1", "legs")]
+
+
+def test_one_labelled_recording_is_a_data_set(tmp_path):
+    labels = (Label("wave", 0.1, 0.3),)
+    write_bvrec(Recording(np.arange(12) / 25, JOINTS, labels=labels), tmp_path / "a.bvrec")
+    assert summary(read_data_set(tmp_path / "a.bvrec")) == [(None, "wave")]
