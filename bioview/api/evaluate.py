@@ -3,12 +3,20 @@
 from dataclasses import replace
 from pathlib import Path
 
-from bioview.api.inputs import AS_FOUND, Names, listed, training_data
+from bioview.api.inputs import (
+    AS_FOUND,
+    Names,
+    listed,
+    listed_subjects,
+    training_data,
+    warn_notes_of,
+    warn_skipped,
+)
 from bioview.core.errors import BioviewError
 from bioview.core.progress import Progress, silent
 from bioview.core.takes import DataSet
 from bioview.formats.options import ReadOptions
-from bioview.formats.subjects import plain_subject
+from bioview.formats.subjects import subject_key
 from bioview.recognition.evaluation import cross_validate
 from bioview.recognition.results import Evaluation, Recipe
 from bioview.recognition.splits import hold_out, leave_out_in_turn, subjects_of
@@ -36,22 +44,25 @@ def evaluate(
     out each subject in turn, though only the last does so singly past 20 subjects. `seed` deals
     the folds where there is a choice.
     """
-    taking_part, tested = _plain(subjects), _plain(test_subjects)
+    taking_part, tested = listed_subjects(subjects), listed(test_subjects) or ()
     if tested and leave_one_out:
         raise BioviewError("Test subjects cannot also be left out in turn. Ask for one of the two.")
     if seed < 0:
         raise BioviewError(f"The seed is {seed}. Give a whole number from 0 up.")
     chosen = listed(pathways) or None
-    wanted = taking_part | tested if taking_part else None
+    wanted = taking_part + tested if taking_part else None
     data_set = training_data(data, options, wanted, preset, chosen, progress, box=box)
+    warn_notes_of(data_set)
     if not (tested or leave_one_out or taking_part):
-        tested = set(usual_test_subjects(data_set))
+        tested = tuple(usual_test_subjects(data_set))
+    spelled = {subject_key(name): name for name in subjects_of(data_set.takes)}
     try:
         if tested:
-            split = hold_out(data_set.takes, tested)
+            split = hold_out(data_set.takes, [spelled.get(subject_key(s), s) for s in tested])
         else:
             split = leave_out_in_turn(data_set.takes, seed, singly=leave_one_out)
     except BioviewError as error:
+        warn_skipped(data_set.skipped)  # They may be why a subject or an action is missing.
         raise BioviewError(f"{data} cannot be split. {error}") from error
     recipe = Recipe(preset, chosen, video_options=video_options or VideoOptions())
     evaluation = cross_validate(split, recipe, seed, progress)
@@ -63,7 +74,3 @@ def usual_test_subjects(data_set: DataSet) -> list[str]:
     present = subjects_of(data_set.takes)
     tested = [subject for subject in present if subject in data_set.test_subjects]
     return tested if len(tested) < len(present) else []
-
-
-def _plain(subjects: Names | None) -> set[str]:
-    return {plain_subject(subject) for subject in listed(subjects) or ()}

@@ -11,6 +11,7 @@ from bioview.api.inputs import (
     BUNDLED_MODELS,
     ModelLike,
     RecordingLike,
+    check_apart,
     open_data_set,
     open_model,
     open_recording,
@@ -30,6 +31,7 @@ from bioview.formats.options import ReadOptions
 from bioview.recognition.model import Model
 
 _BLOCK_FRAMES = 10_000
+_PAUSE_S = 1.0
 
 
 def info(
@@ -61,6 +63,7 @@ def convert(
     path = Path(output)
     is_table = _is_table(path, video)
     check_output(path, force)
+    check_apart(source, path)
     recording = _to_store(open_recording(source, options), video, progress)
     if is_table:
         write_joint_table(recording, path)
@@ -69,6 +72,8 @@ def convert(
 
         write_bvrec(recording, path, video=video, progress=progress)
     warn_notes(recording)
+    if is_table and (recording.labels or recording.others_m is not None):
+        warn([f"{path} holds one body and no labels. Convert to .bvrec to keep everything."])
     if recording.pictures and not (video or is_table):
         warn([f"{path} holds the skeleton and no pictures. Add --video to store them too."])
 
@@ -111,6 +116,14 @@ def _seen(bodies_m: Rows | None, frames: int) -> np.ndarray:
     return np.any(seen, axis=0).reshape(-1, JOINT_COUNT)
 
 
+def _rate_hz(recording: Recording) -> float:
+    """While frames came, so that a pause does not lower it."""
+    if len(recording) < 2:
+        return 0.0
+    steps_s = np.diff(recording.time_s)
+    return float(1 / steps_s[steps_s <= max(_PAUSE_S, 2 * float(np.median(steps_s)))].mean())
+
+
 def _recording_info(recording: Recording) -> dict[str, Any]:
     (joints,) = _seen(recording.joints_m, len(recording))
     others = _seen(recording.others_m, len(recording))
@@ -118,7 +131,7 @@ def _recording_info(recording: Recording) -> dict[str, Any]:
         "kind": "recording",
         "frames": len(recording),
         "duration": recording.duration_s,
-        "rate": recording.rate_hz,
+        "rate": _rate_hz(recording),
         "joints": int(joints.sum()),
         "joint_names": [name for name, seen in zip(JOINT_NAMES, joints, strict=True) if seen],
         "people": int(joints.any() + others.any(axis=1).sum()),

@@ -19,7 +19,7 @@ from bioview.formats.datasets import read_data_set
 from bioview.formats.model_file import load_model
 from bioview.formats.options import ReadOptions
 from bioview.formats.reading import read_recording
-from bioview.formats.subjects import plain_subject
+from bioview.formats.subjects import subject_key
 from bioview.recognition.model import Model
 from bioview.recognition.training import PRESETS, usable
 from bioview.sources.cameras import is_camera_url, shown
@@ -28,6 +28,7 @@ from bioview.video.options import check_choice
 
 BUNDLED_MODELS = ("starter", "demo")
 AS_FOUND = ReadOptions()
+_MOST_NOTES = 5
 
 ModelLike = Model | str | Path
 RecordingLike = Recording | str | Path
@@ -53,9 +54,9 @@ def open_recording(source: RecordingLike, options: ReadOptions = AS_FOUND) -> Re
     """Any readable file, or "demo". Pictures are not looked at yet."""
     if isinstance(source, Recording):
         return checked(source)
-    if isinstance(source, str) and is_device(source):
+    if is_live(source):
         raise BioviewError(
-            f"{shown(source)} is a live source, and this needs a file. "
+            f"{shown(str(source))} is a live source, and this needs a file. "
             "Make one with 'bioview record', or use 'bioview detect'."
         )
     return read_recording(file_of(source) if isinstance(source, str) else source, options)
@@ -102,13 +103,13 @@ def open_data_set(
     progress: Progress = silent,
 ) -> DataSet:
     """A labels file or a folder. Pictures are not looked at yet."""
-    names = listed(subjects)
+    names = listed_subjects(subjects)
     if not isinstance(data, DataSet):
         return read_data_set(_path(data), options, names, progress)
     takes = data.takes
     if names is not None:
-        wanted = set(map(plain_subject, names))
-        takes = tuple(take for take in takes if plain_subject(str(take.subject)) in wanted)
+        wanted = set(map(subject_key, names))
+        takes = tuple(take for take in takes if subject_key(take.subject) in wanted)
     return replace(data, takes=tuple(replace(t, recording=checked(t.recording)) for t in takes))
 
 
@@ -162,6 +163,18 @@ def training_data(
     return replace(data_set, takes=tuple(takes), skipped=skipped)
 
 
+def is_live(source: RecordingLike) -> bool:
+    return isinstance(source, str) and is_device(source)
+
+
+def check_apart(source: RecordingLike, output: Path) -> None:
+    if is_live(source):
+        return
+    file = source.path if isinstance(source, Recording) else Path(source)
+    if file and file.exists() and output.exists() and file.samefile(output):
+        raise BioviewError(f"{output} is the source itself. Write to another name.")
+
+
 def _path(name: str | Path) -> Path:
     """A URL can hold a password, which a message about a missing file would print."""
     if isinstance(name, str) and is_camera_url(name):
@@ -174,6 +187,15 @@ def listed(names: Names | None) -> tuple[str, ...] | None:
         return None
     items = names.split(",") if isinstance(names, str) else map(str, names)
     return tuple(dict.fromkeys(filter(None, map(str.strip, items))))
+
+
+def listed_subjects(names: Names | None) -> tuple[str, ...] | None:
+    """An empty list, as from an unset shell variable, must not pass for "everyone"."""
+    if (subjects := listed(names)) == ():
+        raise BioviewError(
+            "The list of subjects is empty. Name some, as in 1,3,5, or leave it out."
+        )
+    return subjects
 
 
 def muted_in(model: Model, names: Names) -> tuple[str, ...]:
@@ -198,6 +220,21 @@ def warn(messages: Iterable[str]) -> None:
 
 def warn_notes(recording: Recording) -> None:
     warn(f"{recording.name}: {note}" for note in recording.notes)
+
+
+def warn_notes_of(data_set: DataSet) -> None:
+    """What was assumed or mended in reading, without a line for each of a thousand files."""
+    files: dict[str, list[str]] = {}
+    for take in data_set.takes:
+        for note in take.recording.notes:
+            files.setdefault(note, []).append(take.recording.name)
+    lines = [
+        f"{first}{f' and {len(others)} more' if others else ''}: {note}"
+        for note, (first, *others) in files.items()
+    ]
+    if (more := len(lines) - _MOST_NOTES) > 1:
+        lines[_MOST_NOTES:] = [f"There are {more} more notes; 'bioview info FILE' shows a file's."]
+    warn(lines)
 
 
 def warn_skipped(messages: Iterable[str]) -> None:

@@ -11,6 +11,8 @@ from bioview.api.inputs import (
     Names,
     RecordingLike,
     action_index,
+    check_apart,
+    is_live,
     muted_in,
     open_model,
     open_recording,
@@ -28,7 +30,7 @@ from bioview.live.outputs import NO_OUTPUTS, Outputs, OutputSettings
 from bioview.recognition.analysis import Analysis
 from bioview.recognition.events import spot
 from bioview.recognition.model import Model
-from bioview.sources.opening import is_device, open_source
+from bioview.sources.opening import open_source
 from bioview.sources.replay import Replay
 from bioview.sources.source import Source
 
@@ -71,7 +73,7 @@ def detect(
         if on_event:
             on_event(event)
 
-    if real_time or _is_live(source):
+    if real_time or is_live(source):
         from bioview.live import headless
 
         if isinstance(outputs, Outputs):
@@ -120,7 +122,7 @@ def record(
             "'bioview convert' then makes a joint table of it."
         )
     check_output(path, force)
-    _check_apart(source, path)
+    check_apart(source, path)
     headless.run(
         _paced(source, options, duration_s),
         None if model is None else open_model(model),
@@ -151,7 +153,7 @@ def check_outputs(settings: OutputSettings, sources: Iterable[RecordingLike]) ->
         raise BioviewError("Memberships and joints are sent over OSC. Add --osc HOST:PORT.")
     if settings.csv:
         for source in sources:
-            _check_apart(source, Path(settings.csv))
+            check_apart(source, Path(settings.csv))
 
 
 def _sent(
@@ -179,18 +181,6 @@ def _sent(
             raise BioviewError(outputs.problem)
 
 
-def _is_live(source: RecordingLike) -> bool:
-    return isinstance(source, str) and is_device(source)
-
-
-def _check_apart(source: RecordingLike, output: Path) -> None:
-    if _is_live(source):
-        return
-    file = source.path if isinstance(source, Recording) else Path(source)
-    if file and file.exists() and output.exists() and file.samefile(output):
-        raise BioviewError(f"{output} is the source itself. Write to another name.")
-
-
 def _start_of(source: RecordingLike, options: ReadOptions, duration_s: float | None) -> Recording:
     recording = open_recording(source, options)
     if duration_s is None:
@@ -199,7 +189,7 @@ def _start_of(source: RecordingLike, options: ReadOptions, duration_s: float | N
 
 
 def _paced(source: RecordingLike, options: ReadOptions, duration_s: float | None) -> Source:
-    if _is_live(source):
+    if is_live(source):
         return open_source(str(source), options)
     recording = _start_of(source, options, duration_s)
     warn_notes(recording)

@@ -2,17 +2,22 @@
 
 from pathlib import Path
 
-from bioview.api.inputs import AS_FOUND, DataLike, Names, listed, training_data, warn, warn_skipped
+from bioview.api.inputs import (
+    AS_FOUND,
+    DataLike,
+    Names,
+    listed,
+    training_data,
+    warn_notes_of,
+    warn_skipped,
+)
 from bioview.core.files import check_output
 from bioview.core.progress import Progress, silent
-from bioview.core.takes import DataSet
 from bioview.formats.model_file import save_model
 from bioview.formats.options import ReadOptions
 from bioview.recognition.model import Model
 from bioview.recognition.training import train_model
 from bioview.video.options import VideoOptions
-
-_MOST_NOTES = 5
 
 
 def train(
@@ -37,7 +42,7 @@ def train(
     chosen = listed(pathways) or None
     data_set = training_data(data, options, subjects, preset, chosen, progress, box=box)
     warn_skipped(data_set.skipped)
-    warn(_notes(data_set))
+    warn_notes_of(data_set)
     model = train_model(
         data_set.takes,
         preset,
@@ -49,19 +54,3 @@ def train(
         check_output(Path(output), force)  # The name may have been taken during a long training.
         save_model(model, Path(output))
     return model
-
-
-def _notes(data_set: DataSet) -> list[str]:
-    """What was assumed or mended in reading, without a line for each of a thousand files."""
-    files: dict[str, list[str]] = {}
-    for take in data_set.takes:
-        for note in take.recording.notes:
-            files.setdefault(note, []).append(take.recording.name)
-    lines = [
-        f"{first}{f' and {len(others)} more' if others else ''}: {note}"
-        for note, (first, *others) in files.items()
-    ]
-    if len(lines) <= _MOST_NOTES + 1:
-        return lines
-    more = f"There are {len(lines) - _MOST_NOTES} more notes; 'bioview info FILE' shows a file's."
-    return [*lines[:_MOST_NOTES], more]

@@ -138,6 +138,14 @@ def _folds(
         if unseen := natural_order(set(actions_of(test)) - set(actions_of(train))):
             notes.append(f"Only {name} shows {', '.join(unseen)}, which therefore counts as wrong.")
         folds.append(Fold(name, train, tuple(test)))
+    shown = [(actions_of(fold.test), set(actions_of(fold.train))) for fold in folds]
+    if any(tested for tested, _ in shown) and all(
+        known.isdisjoint(tested) for tested, known in shown
+    ):
+        raise BioviewError(
+            "No action would be both trained and tested on, so every answer would be wrong. "
+            "Add a file of each action by another person."
+        )
     return tuple(folds), notes
 
 

@@ -147,6 +147,8 @@ def test_force_replaces_an_output(cli):
         ("detect m.bvmodel wave.csv --memberships", ["--osc"]),
         ("detect m.bvmodel wave.csv kick.csv --csv kick.csv --force", ["source itself"]),
         ("wave.csv", ["bioview open wave.csv"]),
+        ("train moves -o x.bvmodel --subjects ,", ["empty"]),
+        ("convert wave.csv ./wave.csv --force", ["source itself"]),
         ("convert wave.csv wave.bvh", ["wave.bvh", ".bvrec"]),
         ("convert wave.csv out.csv --video", ["out.csv"]),
         ("record wave.csv -o out.csv", ["out.csv", ".bvrec"]),

@@ -156,3 +156,22 @@ def test_every_command_has_help_and_a_handler(cli):
 def test_every_public_name_can_be_imported():
     assert all(callable(getattr(bioview, name)) for name in bioview.__all__)
     assert not hasattr(bioview, "nothing")
+
+
+def test_a_pause_does_not_lower_the_rate(cli):
+    joints_m = bioview.open_recording("wave.csv").joints_m[:20]
+    time_s = np.arange(20) / 25 + 600 * (np.arange(20) > 9)
+    bioview.convert(bioview.Recording(time_s, joints_m), "paused.csv")
+    (row,) = cli("info paused.csv --json").rows
+    assert (row["rate"], row["duration"]) == pytest.approx((25, 600.76))
+
+
+def test_convert_says_what_a_table_leaves_out(cli):
+    assert "no labels" in cli("convert stream.bvrec stream.csv").err
+
+
+def test_evaluate_finds_a_test_subject_in_any_letter_case(cli, here):
+    labels = here / "moves/labels.csv"
+    labels.write_text(labels.read_text().replace(",4", ",Zoe"))
+    (row,) = cli("evaluate moves --subjects 1 --test-subjects zoe --json").rows
+    assert row["folds"] == [{"train": ["1"], "test": ["Zoe"]}]

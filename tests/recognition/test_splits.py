@@ -89,3 +89,8 @@ def test_a_single_action_is_pointed_out():
 def test_a_single_file_is_refused():
     with pytest.raises(BioviewError, match="Add another"):
         leave_out_in_turn(takes_of("1", "a"), seed=0)
+
+
+def test_a_split_that_could_only_score_zero_is_refused():
+    with pytest.raises(BioviewError, match="both trained and tested"):
+        leave_out_in_turn(takes_of("1", "abc"), seed=0)
