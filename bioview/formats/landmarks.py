@@ -19,7 +19,11 @@ _SHOULDERS_TO_BACK = 0.62
 
 def least_misfit(body: Floats) -> float:
     """`anatomy.misfit`, whether or not the depth is exaggerated."""
-    return min(anatomy.misfit(body / [1, 1, gain]) for gain in (1, _DEPTH_GAIN))
+    return min(map(anatomy.misfit, (body, _flattened(body))))
+
+
+def _flattened(body: Floats) -> Floats:
+    return body / np.array([1, 1, _DEPTH_GAIN])
 
 
 def _usual_place(body: Floats, joint: J) -> Floats:
@@ -53,10 +57,7 @@ def unsquashing(body: Floats, notes: list[str]) -> Floats:
 
 def _depth_gain(body: Floats) -> float:
     """Some recorders have scaled the depth down already, which leaves the bones more human."""
-
-    as_written, scaled = (
-        anatomy.wobble(b) + anatomy.misfit(b) for b in (body, body / [1, 1, _DEPTH_GAIN])
-    )
+    as_written, scaled = (anatomy.wobble(b) + anatomy.misfit(b) for b in (body, _flattened(body)))
     return 1 if as_written < scaled + _NOISE else _DEPTH_GAIN
 
 

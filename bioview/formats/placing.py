@@ -141,12 +141,14 @@ def _doubtful_leads_m(body_m: Floats, rig: Rig, space: Space) -> tuple[float, fl
         return -_CLEAR_M, -_CLEAR_M
     if rig.is_kinect and not rig.is_azure:
         # These sensors take everyone to face them, so any reversed axis shows as a turned back.
-        if faces_sensor := anatomy.faces_origin(body_m):
+        faces_sensor, faces_away = anatomy.faces_origin(body_m), anatomy.faces_away(body_m)
+        if faces_sensor and not faces_away:
             return -_CLEAR_M, -_CLEAR_M
-        if faces_sensor is not None or anatomy.faces_away(body_m):
+        if faces_sensor is False or (faces_sensor is None and faces_away):
             return 0.0, _NOISE_M
         return -_NOISE_M, -0.02
-    if (rig.is_azure or rig.is_mediapipe) and not anatomy.faces_away(body_m):
-        is_behind = rig.is_azure and anatomy.faces_origin(body_m) is False
-        return (-0.04, -0.01) if is_behind else (-_CLEAR_M, -_CLEAR_M)
+    if rig.is_azure and anatomy.faces_origin(body_m):
+        return -_CLEAR_M, -_CLEAR_M
+    if rig.is_mediapipe and not anatomy.faces_away(body_m):
+        return -_CLEAR_M, -_CLEAR_M
     return -_NOISE_M, 0.02
