@@ -2,7 +2,7 @@
 
     python -m benchmarks.accuracy [--methods bioview MiniRocket] [--rows msr precog]
 
-With every peer this takes about half an hour.
+Needs BIOVIEW_DATA, and for the peers the `benchmark` extra. With them it takes half an hour.
 """
 
 import argparse
@@ -12,8 +12,11 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from benchmarks.peers import PEERS, SlidingPeer, peer_accuracy
+from bioview.core.events import Label
+from bioview.core.recording import Recording
 from bioview.core.takes import Take
 from bioview.formats.datasets import read_data_set
 from bioview.recognition.deciding import analyse_clip
@@ -87,6 +90,30 @@ def precog_row(method: str) -> str:
     return worded(sum((scored(find, take) for take in test), EventScore()))
 
 
+def altered_row(method: str) -> str:
+    """PRECOG's F1 when the test streams are changed, and when only trimmed clips are learned."""
+    train, test = split("precog", ODD)
+    clips = [Take.clip(t.cut(x), x.action, t.subject) for t in train for x in t.labels]
+    find = spotter(method, train)
+    trials = {
+        "half the tempo": (find, [altered(take, tempo=0.5) for take in test]),
+        "twice the tempo": (find, [altered(take, tempo=2) for take in test]),
+        "turned 30 degrees": (find, [altered(take, turn_deg=30) for take in test]),
+        "from clips": (spotter(method, clips), test),
+    }
+    return ", ".join(
+        f"{name} {sum((scored(finder, take) for take in takes), EventScore()).f1:.3f}"
+        for name, (finder, takes) in trials.items()
+    )
+
+
+def altered(take: Take, tempo: float = 1, turn_deg: float = 0) -> Take:
+    turn = Rotation.from_euler("y", turn_deg, degrees=True).as_matrix()
+    recording = Recording(take.recording.time_s / tempo, take.recording.body_m @ turn)
+    labels = tuple(Label(x.action, x.start_s / tempo, x.end_s / tempo) for x in take.labels)
+    return Take(recording, labels, is_stream=True)
+
+
 def msrc_row(method: str) -> str:
     total, alarms, rest_s = EventScore(), 0, 0.0
     for people in MSRC_FOLDS:
@@ -136,7 +163,12 @@ CLIP_ROWS = {
     "utkinect": partial(clip_row, "utkinect", ODD),
     "hdm05": partial(clip_row, "hdm05", ("bd", "bk", "dg")),
 }
-STREAM_ROWS = {"precog": precog_row, "msrc12": msrc_row, "taught": taught_row}
+STREAM_ROWS = {
+    "precog": precog_row,
+    "altered": altered_row,
+    "msrc12": msrc_row,
+    "taught": taught_row,
+}
 
 
 def main() -> None:

@@ -31,7 +31,6 @@ from bioview.formats.options import ReadOptions
 from bioview.recognition.model import Model
 
 _BLOCK_FRAMES = 10_000
-_PAUSE_S = 1.0
 
 
 def info(
@@ -116,14 +115,6 @@ def _seen(bodies_m: Rows | None, frames: int) -> np.ndarray:
     return np.any(seen, axis=0).reshape(-1, JOINT_COUNT)
 
 
-def _rate_hz(recording: Recording) -> float:
-    """While frames came, so that a pause does not lower it."""
-    if len(recording) < 2:
-        return 0.0
-    steps_s = np.diff(recording.time_s)
-    return float(1 / steps_s[steps_s <= max(_PAUSE_S, 2 * float(np.median(steps_s)))].mean())
-
-
 def _recording_info(recording: Recording) -> dict[str, Any]:
     (joints,) = _seen(recording.joints_m, len(recording))
     others = _seen(recording.others_m, len(recording))
@@ -131,7 +122,7 @@ def _recording_info(recording: Recording) -> dict[str, Any]:
         "kind": "recording",
         "frames": len(recording),
         "duration": recording.duration_s,
-        "rate": _rate_hz(recording),
+        "rate": recording.rate_hz,
         "joints": int(joints.sum()),
         "joint_names": [name for name, seen in zip(JOINT_NAMES, joints, strict=True) if seen],
         "people": int(joints.any() + others.any(axis=1).sum()),

@@ -15,6 +15,7 @@ from bioview.core.frame import Frame
 from bioview.core.sight import Sight
 
 _BLOCK_FRAMES = 256
+_PAUSE_S = 1.0
 
 
 class Rows(Protocol):
@@ -67,7 +68,11 @@ class Recording:
 
     @property
     def rate_hz(self) -> float:
-        return (len(self) - 1) / self.duration_s if len(self) > 1 else 0.0
+        """While frames came, so that a pause does not lower it."""
+        if len(self) < 2:
+            return 0.0
+        steps_s = np.diff(self.time_s)
+        return float(1 / steps_s[steps_s <= max(_PAUSE_S, 2 * float(np.median(steps_s)))].mean())
 
     @property
     def body_m(self) -> Floats:

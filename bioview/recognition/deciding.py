@@ -59,7 +59,7 @@ def fuse(
     voters = [each for each in heard.values() if each.moving] or list(heard.values())
     memberships = _geometric_mean([each.memberships for each in voters])
     thresholds = _geometric_mean([each.thresholds for each in voters])
-    best = int(np.lexsort((sum(each.scores for each in voters), memberships))[-1])
+    best = int(np.lexsort((np.sum([each.scores for each in voters], axis=0), memberships))[-1])
     if not moving:
         state = State.REST
     else:

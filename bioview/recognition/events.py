@@ -22,6 +22,8 @@ PATIENCE_S = 0.8
 """How long a rising level is watched before its action is announced anyway."""
 RELEASE = -0.15
 """The level below which an event ends."""
+LAG_S = 0.3
+"""How long a level usually stays up after its action is over."""
 DIP = 0.25
 """How far a level must rise, after an event, to mark a new performance."""
 REPEAT_DIPS = ((0.3, 0.8), (0.6, 0.25))
@@ -115,6 +117,8 @@ class EventDetector:
             return []
         level = levels[hump.action]
         if level < RELEASE:
+            end_s = max(self.current.end_s - LAG_S, self.current.decided_s)
+            self.current = replace(self.current, end_s=end_s)
             return self._end()
         if level > hump.peak and hump.peak - self._troughs[hump.action] < DIP:
             hump.peak, hump.peak_analysis, self._troughs[hump.action] = level, analysis, level

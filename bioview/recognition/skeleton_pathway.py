@@ -36,7 +36,8 @@ class Head:
 
     def judge(self, recording: Recording, spans_s: Floats) -> Judgement:
         """The mean verdict on some stretches of a recording."""
-        movements = resample(recording.time_s, recording.body_m, *spans_s.T, self.machine.frames)
+        (starts_s, ends_s), frames = spans_s.T, self.machine.frames
+        movements = resample(recording.time_s, recording.body_m, starts_s, ends_s, frames)
         bones = postures(movements)
         contributions = self.machine.contributions(movements, bones).mean(axis=0)
         lost = np.flatnonzero(~(_PART_BONES @ np.isfinite(bones[:, 0, :, 0]).any(axis=0)))

@@ -1,14 +1,16 @@
 """Fitting the skeleton pathway: one head for whole clips, and one for live windows."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from bioview.core.arrays import Bools
 from bioview.core.errors import BioviewError
 from bioview.core.parts import PARTS, Span
-from bioview.core.progress import Progress
+from bioview.core.progress import Progress, silent
 from bioview.core.takes import Take
 from bioview.recognition.calibration import calibrated
 from bioview.recognition.examples import CLIP_LANDMARKS, examples_from
@@ -53,7 +55,7 @@ def fit_skeleton(
     kind = PaperMachine if paper else MomentMachine
     allowed = _allowed_cells(kind.spans, without_parts, without_spans)
 
-    def fit_head(windows: Windows, live: bool) -> Head:
+    def fit_head(windows: Windows, live: bool, progress: Progress) -> Head:
         if paper:
             windows = windows[clear_windows(windows.targets)] if live else windows
             machine = fit_paper_machine(
@@ -67,17 +69,26 @@ def fit_skeleton(
     clips = clip_windows(takes, actions, kind.frames)
     durations_s = np.array([np.median(clips.lengths_s[own > 0]) for own in clips.targets.T])
     pairs = None if paper else partners(clips, allowed, progress)
-    clip = fit_head(clips if pairs is None else with_mirror_images(clips, pairs), live=False)
+    learned = clips if pairs is None else with_mirror_images(clips, pairs)
     if not streams:
-        return SkeletonPathway(clip, None, _window_s(float(np.median(durations_s))), durations_s)
+        window_s = _window_s(float(np.median(durations_s)))
+        return SkeletonPathway(fit_head(learned, False, progress), None, window_s, durations_s)
 
-    rng = np.random.default_rng(0)
-    stitched = as_streams(takes, rng)
-    window_s = _window_s(_typical_length_s(stitched, actions))
-    count = PAPER_WINDOWS if paper else int(np.clip(WINDOWS_A_LABEL * len(clips), *WINDOW_LIMITS))
-    windows = stream_windows(stitched, actions, window_s, kind.frames, count, rng)
-    stream = fit_head(windows if pairs is None else half_mirrored(windows, pairs, rng), live=True)
-    return SkeletonPathway(clip, stream, window_s, durations_s)
+    def fit_stream() -> tuple[Head, float]:
+        rng = np.random.default_rng(0)
+        stitched = as_streams(takes, rng)
+        window_s = _window_s(_typical_length_s(stitched, actions))
+        count = PAPER_WINDOWS if paper else np.clip(WINDOWS_A_LABEL * len(clips), *WINDOW_LIMITS)
+        windows = stream_windows(stitched, actions, window_s, kind.frames, int(count), rng)
+        windows = windows if pairs is None else half_mirrored(windows, pairs, rng)
+        return fit_head(windows, True, progress), window_s
+
+    if paper:  # It keeps every core busy by itself.
+        return SkeletonPathway(fit_head(learned, False, progress), *fit_stream(), durations_s)
+    with threadpool_limits(1), ThreadPoolExecutor(1) as beside:
+        clip = beside.submit(fit_head, learned, False, silent)
+        stream, window_s = fit_stream()
+        return SkeletonPathway(clip.result(), stream, window_s, durations_s)
 
 
 def _allowed_cells(

@@ -43,6 +43,11 @@ def train_model(
         raise BioviewError(f"There is no preset '{preset}'. Choose {' or '.join(PRESETS)}.")
     takes, _ = usable(takes)
     actions = _actions(takes)
+    if preset == "paper" and len(actions) < 2:
+        raise BioviewError(
+            f"The paper preset only tells actions apart, and every example is of '{actions[0]}'. "
+            "Add another action, or use the default preset."
+        )
     names = _pathways(takes, actions, pathways)
     skeleton = video = None
     if "skeleton" in names:

@@ -56,8 +56,8 @@ def clip_windows(takes: Sequence[Take], actions: Sequence[str], frames: int) -> 
     for take in takes:
         for label in take.labels:
             clip = take.cut(label)
-            span_s = np.array([without_rest(clip.time_s, clip.body_m)])
-            movements.append(resample(clip.time_s, clip.body_m, *span_s.T, frames)[0])
+            span_s = np.array(without_rest(clip.time_s, clip.body_m))
+            movements.append(resample(clip.time_s, clip.body_m, span_s[:1], span_s[1:], frames)[0])
             lengths_s.append(np.ptp(span_s))
             indices.append(actions.index(label.action))
     targets = np.eye(len(actions), dtype=np.float32)[indices]
@@ -81,10 +81,10 @@ def stream_windows(
     for stream, folds in zip(streams, _label_folds(streams), strict=True):
         time_s = stream.recording.time_s
         spans_s = np.array([(label.start_s, label.end_s) for label in stream.labels]).reshape(-1, 2)
-        decisive = np.repeat(spans_s, max(round(per_label), 1), axis=0)
+        starts_s, stops_s = np.repeat(spans_s, max(round(per_label), 1), axis=0).T
         anywhere = max(round(per_second * stream.recording.duration_s), 1)
         ends_s = np.concatenate([
-            rng.uniform(_decisive_s(*decisive.T, window_s), decisive[:, 1] + HOLD_S),
+            rng.uniform(_decisive_s(starts_s, stops_s, window_s), stops_s + HOLD_S),
             np.linspace(time_s[0], time_s[-1], anywhere + 1)[1:],
         ])  # fmt: skip
         plain = rng.random(len(ends_s)) < PLAIN_SHARE
@@ -98,9 +98,9 @@ def stream_windows(
             window_folds = folds[_nearest(spans_s, ends_s)]
         else:
             window_folds = (ends_s // (4 * window_s)).astype(int) % FOLDS
-        seen = np.isfinite(movements[:, 0]).any(axis=(1, 2))
+        seen = np.flatnonzero(np.isfinite(movements[:, 0]).any(axis=(1, 2)))
         inside = (spans_s[:, :1] <= ends_s) & (ends_s <= spans_s[:, 1:])
-        idle = ~inside.any(axis=0) & ~targets.any(axis=1)
+        idle = inside.sum(axis=0) + targets.sum(axis=1) == 0
         pieces.append(Windows(movements, targets, window_folds, lengths_s, plain, idle)[seen])
     return _with_stillness(joined(*pieces), rng)
 

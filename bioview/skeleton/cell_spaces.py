@@ -73,8 +73,13 @@ class CellSpaces:
         return np.exp(points @ landmarks).mean(axis=1)
 
     def only(self, kept: Ints) -> "CellSpaces":
-        fields = (self.cells, self.centres, self.scales, self.axes)
-        return CellSpaces(self.state_maps, *(field[kept] for field in fields))
+        return CellSpaces(
+            self.state_maps,
+            self.cells[kept],
+            self.centres[kept],
+            self.scales[kept],
+            self.axes[kept],
+        )
 
 
 def fit_spaces(postures: Floats, cells: Ints, typical_distance: float) -> tuple[CellSpaces, Floats]:

@@ -65,7 +65,7 @@ def observe(systems: Lds) -> Observed:
 
 
 def _squarings(step: Floats) -> list[Floats]:
-    powers = [np.asarray(step, np.float64)]
+    powers: list[Floats] = [np.asarray(step, np.float64)]
     while np.abs(square := powers[-1] @ powers[-1]).max() > _DECAYED:
         if len(powers) == _MAX_SQUARINGS or np.abs(square).max() > 1e100:
             raise ValueError("The Martin distance is defined only for stable systems.")

@@ -61,8 +61,8 @@ def _bone_directions(movement: Floats, posture: Floats) -> float:
     measured_m = standard_m = 1e-3
     for bone in _LONG_BONES:
         if np.isfinite(lengths_m[bone]):
-            measured_m += lengths_m[bone]
-            standard_m += BONE_LENGTHS_M[bone]
+            measured_m += float(lengths_m[bone])
+            standard_m += float(BONE_LENGTHS_M[bone])
     return max(measured_m / standard_m, 0.1)
 
 

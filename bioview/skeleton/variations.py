@@ -28,7 +28,7 @@ def varied(postures: Floats, rng: np.random.Generator) -> Floats:
     means = postures.mean(axis=1, keepdims=True)
     gains = np.exp(AMPLITUDE * _normal(rng, count, 1, _SEGMENT_COUNT, 1))[:, :, _SEGMENTS]
     bearing = POSTURE_RAD * _normal(rng, count, _SEGMENT_COUNT, 3)[:, _SEGMENTS]
-    turns = bearing + np.float32(TURN_RAD) * _normal(rng, count, 1, 3)
+    turns = bearing + np.array(TURN_RAD, "f4") * _normal(rng, count, 1, 3)
     bones = (means + gains * (postures - means)).transpose(0, 2, 1, 3)
     bones = bones @ _small_rotations(turns)
     handless = rng.random(count) < HANDLESS_SHARE
@@ -51,7 +51,7 @@ def decoys(postures: Floats, rng: np.random.Generator) -> Floats:
     paths = paths.reshape(count, frames, _SEGMENT_COUNT, 3)
     paths[:, :, 2::2] += paths[:, :, 1::2]  # A forearm goes where its upper arm takes it.
     together = rng.random(count) < 0.4
-    paths[together, :, 3:5] = paths[together, :, 1:3] * np.float32([-1, 1, 1])
+    paths[together, :, 3:5] = paths[together, :, 1:3] * np.array([-1, 1, 1], "f4")
     chances = np.array([0.25, 0.55, 0.55, 0.15, 0.15])
     active = rng.random((count, len(chances))) < chances
     active[together, 1:3] = True

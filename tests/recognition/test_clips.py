@@ -117,3 +117,8 @@ def test_a_take_with_nobody_in_it_is_named_and_skipped(takes, tmp_path):
 def test_a_pathway_that_the_data_cannot_feed_is_refused(takes):
     with pytest.raises(BioviewError, match="form pathway needs video"):
         train_model(takes, pathways=["skeleton", "form"])
+
+
+def test_the_paper_preset_refuses_a_single_action(takes):
+    with pytest.raises(BioviewError, match="every example is of 'circle'"):
+        train_model(takes[:2], "paper")
