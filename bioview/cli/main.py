@@ -1,6 +1,7 @@
 """The `bioview` command: run one job, and turn each way of failing into one message."""
 
 import _thread
+import atexit
 import gc
 import io
 import os
@@ -29,6 +30,8 @@ def main() -> int:
         signal.signal(signal.SIGINT, _interrupt)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    status = FAILED
+    atexit.register(lambda: _skip_teardown_under_threads(status))
     try:
         status = run(sys.argv[1:])
     except KeyboardInterrupt:
@@ -69,6 +72,12 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
     if not any(module.startswith("llvmlite.binding.") for module in modules):
         raise KeyboardInterrupt
     threading.Timer(_RETRY_S, _thread.interrupt_main, [number]).start()
+
+
+def _skip_teardown_under_threads(status: int) -> None:
+    """LLVM aborts the process if it is torn down while an abandoned thread is still compiling."""
+    if any(thread.name.startswith("bioview-") for thread in threading.enumerate()):
+        os._exit(status)
 
 
 def _abandon_unwritten_results() -> None:

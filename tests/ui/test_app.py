@@ -1,3 +1,4 @@
+import subprocess
 import sys
 
 import pytest
@@ -52,3 +53,22 @@ def test_an_error_in_a_slot_is_shown_and_the_window_lives(user, performance):
     user.until(lambda: "ZeroDivisionError" in user.window.notice.text)
     user.play(performance[0])
     user.until(lambda: user.shown.frame)
+
+
+def test_quitting_tears_nothing_down_under_a_thread_that_is_still_compiling():
+    program = """
+import os, sys, threading
+from bioview.cli import main
+from bioview.live.threads import started
+
+class Library:
+    def __del__(self, write=os.write):
+        write(1, b"torn down")
+
+sys.library = Library()
+main.run = lambda _: started("worker", threading.Event().wait) and 3
+main.gc.freeze = lambda: None
+raise SystemExit(main.main())
+"""
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, check=False)
+    assert (ended.returncode, ended.stdout, ended.stderr) == (3, b"", b"")
