@@ -46,7 +46,7 @@ class Survey:
     def name_of(self, file: Path) -> str:
         """Its path from the folder, or from the folder of the labels file."""
         for folder in self.path, self.path.parent:
-            if file.is_relative_to(folder):
+            if file != folder and file.is_relative_to(folder):
                 return str(file.relative_to(folder))
         return str(file)
 
@@ -78,6 +78,8 @@ def _candidates(path: Path) -> list[Path]:
             file for listing in listings if listing.is_file() for file in _candidates(listing)
         )
         return list({file.resolve(): file for file in (*recordings_in(path), *listed)}.values())
+    if path.suffix.lower() == ".bvrec" and path.is_file():
+        return [path]
     try:
         return list(dict.fromkeys(entry.path for entry in listed_entries(path)[0]))
     except BioviewError:

@@ -13,7 +13,7 @@ from bioview.sources import cameras, kinect_bindings
 from bioview.sources.cameras import Camera
 from bioview.ui.icons import icon
 from bioview.ui.jobs import Job
-from bioview.ui.widgets import button, column, label, row
+from bioview.ui.widgets import button, column, entry, label, row
 
 _SOURCE = Qt.ItemDataRole.UserRole
 _URL, _FILE = "url", "file"
@@ -145,8 +145,8 @@ class AddressFields(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.stream = _field("rtsp://camera.local/stream")
-        self.user, self.password = _field("User name, if needed"), _field("Password")
+        self.stream = entry("rtsp://camera.local/stream")
+        self.user, self.password = entry("User name, if needed"), entry("Password")
         self.password.setEchoMode(QLineEdit.EchoMode.Password)
         self.setLayout(column(self.stream, row(self.user, self.password)))
         self._length = 0
@@ -172,10 +172,3 @@ class AddressFields(QWidget):
             self.user.setText(unquote(user))
             self.password.setText(unquote(password))
             self.stream.setText(scheme + rest)
-
-
-def _field(placeholder: str) -> QLineEdit:
-    field = QLineEdit()
-    field.setPlaceholderText(placeholder)
-    field.setAccessibleName(placeholder)
-    return field

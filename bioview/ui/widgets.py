@@ -10,6 +10,7 @@ from PyQt6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QMessageBox,
     QPushButton,
     QScrollArea,
@@ -70,6 +71,15 @@ def button(
     result.setProperty("role", role)
     result.setToolTip(tip(tooltip))
     result.clicked.connect(lambda: on_click())
+    return result
+
+
+def entry(placeholder: str, on_enter: Callable[[], object] | None = None) -> QLineEdit:
+    result = QLineEdit()
+    result.setPlaceholderText(placeholder)
+    result.setAccessibleName(placeholder)
+    if on_enter:
+        result.returnPressed.connect(on_enter)
     return result
 
 

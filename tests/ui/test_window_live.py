@@ -143,7 +143,7 @@ def test_a_presenter_clicks_an_event_and_the_show_goes_on_later(
     assert timeline.isVisible()
     user.click(timeline, timeline.label_rect(event).topLeft().toPoint() + QPoint(3, 3))
     user.until(lambda: user.shown.settled and user.shown.frame.time_s == event.decided_s)
-    assert event.reason in user.window.verdict.verdict.detail
+    assert user.window.verdict.verdict.headline == event.action
     monkeypatch.setattr(presenter, "LEFT_PAUSED_S", 0)
     user.until(lambda: user.window.verdict.verdict.badges == ("LIVE",))
 

@@ -42,7 +42,7 @@ def test_the_whole_job_finds_the_wrong_label_and_mends_it(user, folder):
     user.click_row(bench.scores.confusions, 0)
     user.click(bench.confusions.relabel_button)
     assert bench.labels.path.name == MISLABELLED
-    user.press(str(bench.labels.action_names.index(CLAP) + 1), "Ctrl+3")
+    user.press(str(bench.labels.action_list.names.index(CLAP) + 1), "Ctrl+3")
     assert bar.outdated.isVisible()
     user.press("F5")
     assert bench.scores.headlines[0].value.text() == "100.0 %"

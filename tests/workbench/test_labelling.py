@@ -10,6 +10,7 @@ from bioview.core.errors import BioviewError
 from bioview.formats.datasets import read_data_set
 from bioview.formats.joint_table import write_joint_table
 from bioview.formats.options import ReadOptions
+from bioview.formats.recording_file_writer import write_bvrec
 from bioview.sources import synthetic
 from bioview.ui.read_options import ReadOptionsDialog
 from bioview.ui.workbench import label_book
@@ -101,7 +102,7 @@ def test_an_edit_reaches_the_counts_and_can_be_taken_back(user, folder):
     user.type(page.search, "kick clap-0")
     user.wait()
     assert [row[0] for row in user.rows(page.files)] == [MISLABELLED]
-    user.press(str(page.action_names.index(CLAP) + 1), "Ctrl+1")
+    user.press(str(page.action_list.names.index(CLAP) + 1), "Ctrl+1")
     assert [row[1] for row in user.rows(user.bench.data.counts)] == ["6", "6", "6", "18"]
     assert not take_of(folder, MISLABELLED).is_stream
 
@@ -122,7 +123,9 @@ def test_renaming_to_another_action_merges_them(user, folder, monkeypatch):
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: (SQUAT, True))
     user.open(folder)
     user.press("Ctrl+2")
-    user.click_row(user.bench.labels.action_table, user.bench.labels.action_names.index(KICK))
+    user.click_row(
+        user.bench.labels.action_list.table, user.bench.labels.action_list.names.index(KICK)
+    )
     user.press("F2")
     takes = read_data_set(folder).takes
     assert {take.labels[0].action for take in takes} == {CLAP, SQUAT}
@@ -136,7 +139,7 @@ def test_a_folder_without_any_labels_can_be_labelled(user, streams):
     assert page.isVisible()
     user.drag(page.editor.timeline, 2, 4)
     assert "Name an action" in user.bench.notice.text
-    user.type(page.new_action, "=wave <b>")
+    user.type(page.action_list.new_name, "=wave <b>")
     user.drag(page.editor.timeline, 2, 4)
     assert spans(streams) == [("=wave <b>", 2, 4)]
 
@@ -180,3 +183,14 @@ def test_an_answer_about_the_rate_holds_for_the_folder(user, streams, monkeypatc
     assert user.bench.labels.editor.timeline.range_s[1] == pytest.approx(2 * before_s)
     rates_hz = [take.recording.rate_hz for take in user.bench.folder.survey.data_set.takes]
     assert rates_hz == pytest.approx([15, 15])
+
+
+def test_a_single_unlabelled_recording_can_be_labelled(user, tmp_path):
+    recording = synthetic.stream([6.0], 1).recording
+    write_bvrec(recording, path := tmp_path / "visit.bvrec")
+    user.open(path)
+    labels = user.bench.labels
+    assert user.rows(labels.files)[0][0] == "visit.bvrec"
+    user.type(labels.action_list.new_name, "nod")
+    user.drag(labels.editor.timeline, 1, 3)
+    assert spans(path, path.name) == [("nod", 1, 3)]

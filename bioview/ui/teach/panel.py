@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from PyQt6.QtCore import QTimer, pyqtSignal
-from PyQt6.QtWidgets import QCheckBox, QLineEdit, QMenu, QSpinBox, QWidget
+from PyQt6.QtWidgets import QCheckBox, QMenu, QSpinBox, QWidget
 
 from bioview.api.teach_lesson import LONGEST_NAME, OWN_MODEL, STARTER, checked_name
 from bioview.core.errors import BioviewError
@@ -20,7 +20,7 @@ from bioview.ui.teach.loop import Loop
 from bioview.ui.teach.review import Review
 from bioview.ui.teach.teacher import Teacher
 from bioview.ui.teach.visitors import Visitors
-from bioview.ui.widgets import button, column, label, row, tip
+from bioview.ui.widgets import button, column, entry, label, row, tip
 
 _ORDINARY_PIECES = 4
 _READING_MS, _READING_A_WARNING_MS = 1500, 7000
@@ -72,8 +72,7 @@ class TeachPanel(QWidget):
         self.teacher.shut_down()
 
     def _build_form(self) -> None:
-        self.name = QLineEdit()
-        self.name.setPlaceholderText("Name an action")
+        self.name = entry("Name an action", self._teach)
         self.name.setMaxLength(LONGEST_NAME)
         self.count = QSpinBox()
         self.count.setRange(1, 10)
@@ -118,7 +117,6 @@ class TeachPanel(QWidget):
         teacher.model_ready.connect(self._announce)
         teacher.failed.connect(self._complain)
         self.visitors.saved.connect(self._say)
-        self.name.returnPressed.connect(self._teach)
         self.stage.stop_requested.connect(self.leave_stage)
         self._leaving.timeout.connect(self.leave_stage)
 

@@ -1,4 +1,4 @@
-"""Labelling: the files, the one that is open, and the actions and subjects to give them."""
+"""Labelling: the files, the one that is open, and their subjects."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtGui import QKeySequence
-from PyQt6.QtWidgets import QInputDialog, QLayout, QLineEdit, QWidget
+from PyQt6.QtWidgets import QLayout, QWidget
 
 from bioview.api.inputs import AS_FOUND
 from bioview.api.survey import Survey
@@ -17,23 +17,17 @@ from bioview.core.recording import Recording
 from bioview.formats.app_labels import AppLabels
 from bioview.formats.options import Ambiguous, ReadOptions
 from bioview.formats.reading import read_original
-from bioview.formats.subjects import plain_name, plain_subject
+from bioview.formats.subjects import plain_subject
 from bioview.ui import theme
 from bioview.ui.clip_player import ClipView
 from bioview.ui.commands import command, tool_button
 from bioview.ui.jobs import Job
-from bioview.ui.widgets import button, column, label, row
+from bioview.ui.widgets import button, column, entry, label, row
+from bioview.ui.workbench.action_list import ActionList
 from bioview.ui.workbench.cards import Card, Cell, TextTable
 from bioview.ui.workbench.hotkeys import bind, key_button
 from bioview.ui.workbench.label_book import LabelBook
 from bioview.ui.workbench.label_editor import LabelEditor
-
-_KEYS = "1234567890"
-_HELP = (
-    "A digit or a double-click gives an action to the selected label. Space plays, the arrows "
-    "step, N and P go from label to label, and the wheel zooms. "
-    "Changes are saved at once, never in your files."
-)
 
 
 class LabelsPage(QWidget):
@@ -44,7 +38,6 @@ class LabelsPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.path: Path | None = None
-        self.action_names: list[str] = []
         self._names: dict[Path, str] = {}
         self._listed: list[Path] = []
         """The files that the search has left."""
@@ -53,41 +46,32 @@ class LabelsPage(QWidget):
         self._job: Job | None = None
         self.book = LabelBook(self)
         self.book.changed.connect(self._on_changed)
-        self.files, self.action_table = TextTable(), TextTable()
+        self.files = TextTable()
         self.files.setSelectionMode(TextTable.SelectionMode.ExtendedSelection)
         self.files.row_changed.connect(lambda index: self._on_row(self._listed[index]))
-        self.action_table.row_changed.connect(self._choose)
-        self.action_table.activated.connect(lambda index: self._give(index.row()))
         self.editor = LabelEditor(ClipView(), *self._history())
         self.editor.edited.connect(
             lambda what, new: self.book.edit(what, {self.path or Path(): new})
         )
-        self.editor.action_needed.connect(self._ask_for_action)
-        self.new_action = _entry("New action, then Enter", self._add_action)
-        self.subject = _entry("Name or number", self._set_subject)
+        self.action_list = ActionList(self, self.book, self.editor)
+        self.action_list.told.connect(self.told)
+        self.subject = entry("Name or number", self._set_subject)
         self.subject.returnPressed.connect(self.files.setFocus)
         self.subject.editingFinished.connect(self._keep_typed_subject)
-        self.search = _entry("Search", self.files.setFocus)
+        self.search = entry("Search", self.files.setFocus)
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(lambda: self._list_files())
         files = column(self.files, self._file_controls(), spacing=0)
         self._files_card = Card("Files", files, self.search)
         self._editor_card = Card("Recording", self.editor.player)
-        rename = tool_button(
-            command(self, "Rename", self._rename, "F2", short="Rename…", about="In every file"),
-            Qt.ToolButtonStyle.ToolButtonTextOnly,
-        )
-        below = column(self.new_action, label(_HELP, "caption", wrap=True), margin=10)
         cards = row(spacing=5)
         cards.addWidget(self._files_card, 13)
         cards.addWidget(self._editor_card, 13)
-        cards.addWidget(Card("Actions", column(self.action_table, below, spacing=0), rename), 8)
+        cards.addWidget(self.action_list, 8)
         layout = column(cards, self.editor, spacing=5)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.files)
-        for index, key in enumerate(_KEYS):
-            bind(self, key, partial(self._give, index))
         bind(self, "PgUp", lambda: self._step(-1))
         bind(self, "PgDown", lambda: self._step(1))
 
@@ -121,14 +105,14 @@ class LabelsPage(QWidget):
     def show_survey(self, survey: Survey, options: ReadOptions, is_new: bool) -> None:
         """Of a new folder, or of the same one read again, whose edits can still be undone."""
         if is_new:
-            self.path, self.action_names, self._listed = None, [], []
+            self.path, self.action_list.names, self._listed = None, [], []
             self.book.history.clear()
             self._names = {}
             self.search.clear()
         reopen, self._options = options != self._options, options
         self._names = {file.path: survey.name_of(file.path) for file in survey.files}
         self.book.load(survey)
-        self._list_actions()
+        self.action_list.refresh()
         self._list_files(keep=self.path)
         if self.path and self.path in self._names:
             if reopen:
@@ -213,7 +197,7 @@ class LabelsPage(QWidget):
         for path in rows.keys() & paths:
             self.files.show_row(rows[path], self._describe(path))
         self._count_files()
-        self._list_actions()
+        self.action_list.refresh()
         if self.path and self.path in paths:
             self._show_labels(self.path)
         elif paths:
@@ -223,44 +207,6 @@ class LabelsPage(QWidget):
         labelled = self.book.files[path].labelled
         self.editor.show_labels(labelled)
         self.subject.setText(labelled.subject or "")
-
-    def _list_actions(self, *more: str) -> None:
-        """New ones go last, so that every action keeps its key and its colour."""
-        names = list(dict.fromkeys([*self.action_names, *self.book.actions(), *more]))
-        chosen = more[0] if more else self.editor.timeline.action
-        self.action_names = names
-        self.editor.timeline.set_actions(names)
-        self.editor.timeline.action = ""
-        colours = theme.action_colours(names)
-        rows = [(_KEYS[n : n + 1], Cell(name, colours[name])) for n, name in enumerate(names)]
-        self.action_table.show_rows(("Key", "Action"), rows)
-        self.action_table.pick(names.index(chosen) if chosen in names else 0)
-
-    def _choose(self, index: int) -> None:
-        self.editor.timeline.action = self.action_names[index]
-
-    def _give(self, index: int) -> None:
-        if index < len(self.action_names):
-            self.action_table.pick(index)
-            self.editor.relabel(self.action_names[index])
-
-    def _add_action(self) -> None:
-        if name := plain_name(self.new_action.text()):
-            self._list_actions(name)
-            self.new_action.clear()
-            self.editor.timeline.setFocus()
-
-    def _ask_for_action(self) -> None:
-        self.told.emit("Name an action first, and press Enter.")
-        self.new_action.setFocus()
-
-    def _rename(self) -> None:
-        if old := self.editor.timeline.action:
-            text, _ = QInputDialog.getText(self, "Rename", "New name, in every file:", text=old)
-            if new := plain_name(text):
-                self.action_names = [new if name == old else name for name in self.action_names]
-                self.book.rename(old, new)
-                self._list_actions(new)
 
     def _edit_selected(self, what: str, change: Callable[[AppLabels], AppLabels | None]) -> None:
         selected = (self.book.files[self._listed[index]] for index in self.files.picked_rows())
@@ -280,17 +226,10 @@ class LabelsPage(QWidget):
             whole = (Label(action, 0.0, 0.0),)  # A clip's label takes its length from the file.
             self._edit_selected("labelling", lambda old: AppLabels(whole, old.subject, False))
         else:
-            self._ask_for_action()
+            self.action_list.ask_for_one()
 
     def _empty(self, is_stream: bool) -> None:
         self._edit_selected("removing labels", lambda old: AppLabels((), old.subject, is_stream))
 
     def _revert(self) -> None:
         self._edit_selected("going back to the original labels", lambda _: None)
-
-
-def _entry(placeholder: str, on_enter: Callable[[], None]) -> QLineEdit:
-    entry = QLineEdit()
-    entry.setPlaceholderText(placeholder)
-    entry.returnPressed.connect(on_enter)
-    return entry
