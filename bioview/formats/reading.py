@@ -39,6 +39,7 @@ _REFUSALS = {
         (".c3d", ".fbx", ".glb", ".gltf", ".mat", ".npy", ".npz", ".h5", ".pkl"),
         "is of a kind that bioview does not read. Export it as BVH, or as a joint table in CSV.",
     ),
+    **dict.fromkeys((".html", ".htm", ".svg", ".pdf"), "is a document. Give a recording."),
     **dict.fromkeys((".png", ".jpg", ".jpeg"), "is a still picture. Give a video."),
 }
 

@@ -26,7 +26,7 @@ NEW_LANDMARKS = 300
 OLD_LANDMARKS = 200
 MEMORY = 3
 """How many new examples each old landmark counts for."""
-HARMLESS_SCORE = 0.15
+HARMLESS_SCORE = 0.05
 """Up to this, a score for something that is not happening is left alone."""
 
 

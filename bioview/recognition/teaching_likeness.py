@@ -19,7 +19,7 @@ from bioview.skeleton.postures import BONE_LENGTHS_M, postures
 _PHASES, _FRAMES_A_PHASE = 6, 6
 _APART = 1.5
 """Two actions are distinct when they lie this many times further apart than their own takes do."""
-_TYPICAL_SCORE = 0.75
+_TYPICAL_SCORE = 0.6
 _LEAST_SPREAD_M = 0.05
 _MOST_OF_THE_MOVEMENT = 0.6
 
