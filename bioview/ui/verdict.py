@@ -78,7 +78,8 @@ class Narrator:
             return _STATES[state]
         if analysis.known:
             return f"{_spoken(analysis.action)}?", _UNCONFIRMED, _colour(analysis, analysis.action)
-        return _STATES[analysis.state]
+        begun = any(e.start_s <= analysis.time_s < e.decided_s for e in snapshot.events)
+        return _STATES[State.ACTION if begun else analysis.state]
 
     def _steadied(self, analysis: Analysis) -> State:
         if analysis.state in (State.REST, State.NOBODY):

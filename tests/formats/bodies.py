@@ -1,4 +1,4 @@
-"""A body whose joints are known by hand, and ways to write it down."""
+"""A body whose joints are known, and ways to write it down."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The hand-made body as BVH and ASF/AMC, and its true joints by SciPy's rotations."""
+"""The known body as BVH and ASF/AMC, and its true joints by SciPy's rotations."""
 
 import numpy as np
 from scipy.spatial.transform import Rotation

@@ -1,4 +1,4 @@
-"""The detector on hand-made scores, so that the expected events can be read off."""
+"""The detector on scripted scores, so that the expected events can be read off."""
 
 import numpy as np
 import pytest

@@ -1,4 +1,4 @@
-"""The header's words, from snapshots that are made by hand."""
+"""The header's words, from scripted snapshots."""
 
 from dataclasses import replace
 from types import SimpleNamespace
@@ -60,6 +60,11 @@ def test_an_unknown_movement_is_named_and_stays_so_until_it_fits_or_rests():
 def test_a_paused_moment_is_named_as_it_is():
     moments = (at(0, state, playback=PAUSED) for state in (State.UNKNOWN, State.ACTION))
     assert headlines(*moments) == ["Unknown movement", "two hand wave?"]
+
+
+def test_a_paused_moment_before_an_events_decision_is_not_called_unknown():
+    event = Event(ACTIONS[0], 0.1, 0.9, 0.8, 0.9)
+    assert headlines(at(0.3, State.UNKNOWN, playback=PAUSED, events=(event,))) == ["Watching"]
 
 
 def test_only_the_wait_for_the_first_decision_is_put_down_to_compiling():
