@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from threadpoolctl import threadpool_limits
+
 from bioview.core.frame import Frame
 from bioview.core.sight import Seeing
 from bioview.live.ring import Arrival, Ring
@@ -96,5 +98,7 @@ class Lookout:
 
         eyes = self._eyes
         if eyes is None or eyes[0] != seeing:
+            # BLAS's spare threads spin between calls, and would take the core that seeing needs.
+            threadpool_limits(1, "blas")
             self._eyes = eyes = (seeing, Eyes(seeing))
         return eyes[1]
