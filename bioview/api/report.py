@@ -74,9 +74,8 @@ def _section(title: str, caption: str, *content: Element) -> Element:
 
 
 def _card(name: str, share: Share) -> Element:
-    interval = f"95 % interval: {100 * share.low:.1f} to {100 * share.high:.1f}"
     value = _tag("strong", f"{100 * share.value:.1f} %")
-    return _tag("div", _tag("span", name), value, _tag("span", interval))
+    return _tag("div", _tag("span", name), value, _tag("span", share.interval_text))
 
 
 def _columns(*tables: summary.Table) -> Element:

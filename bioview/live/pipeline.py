@@ -19,12 +19,12 @@ from bioview.live.ring import Arrival, Ring
 from bioview.live.survey import Survey
 from bioview.live.worker import OnDecision, Worker
 from bioview.recognition.analysis import Analysis
-from bioview.recognition.events import is_due
+from bioview.recognition.events import DROPOUT_S, is_due
 from bioview.sources.replay import Replay
 from bioview.sources.source import Source
 
 TRAIL_S = 1.0
-SILENCE_S = 1.0
+SILENCE_S = DROPOUT_S
 """A device that has sent nothing for this long is not showing anyone."""
 _LONGEST_UNSEEN_S = 0.3
 

@@ -65,7 +65,7 @@ class EventDetector:
         """For each action, from 0 (only clear cases) to 1 (eager)."""
         self.current: Event | None = None
         self._durations_s = np.minimum(model.durations_s, 1.5 * model.history_s)
-        self._since_s = self._now_s = self._announced_s = -math.inf
+        self._since_s = self._now_s = -math.inf
         self._forget()
 
     def _forget(self) -> None:
@@ -104,6 +104,12 @@ class EventDetector:
             return []
         self._last, self.current = replace(self.current, ongoing=False), None
         return [self._last]
+
+    @property
+    def _waited_s(self) -> float:
+        """Since the last announcement."""
+        earlier = self.current or self._last
+        return self._now_s - earlier.decided_s if earlier else math.inf
 
     def _levels(self, analysis: Analysis) -> Floats:
         if analysis.state in (State.NOBODY, State.REST):
@@ -151,20 +157,18 @@ class EventDetector:
         trough = self._troughs[action]
         if action != self._announced.action:
             return level - trough >= DIP
-        waited = (self._now_s - self._announced_s) / self._durations_s[action]
+        waited = self._waited_s / self._durations_s[action]
         return min(level, self._announced.peak) - trough >= np.interp(waited, *REPEAT_DIPS)
 
     def _announce(self, hump: _Hump, levels: Floats) -> list[Event]:
         """End the open event and start this one, unless it comes too soon to be a new action."""
         now_s, duration_s = self._now_s, float(self._durations_s[hump.action])
-        earlier = self.current or self._last
-        if earlier and now_s - earlier.decided_s < REFRACTORY * duration_s:
+        if self._waited_s < REFRACTORY * duration_s:
             return []
         ended = self._end()
         start_s = max(now_s - LEAD * duration_s, self._last.end_s if self._last else self._since_s)
         event = Event(hump.peak_analysis.action, start_s, now_s, now_s, 0.0, ongoing=True)
         self._announced, self._troughs, self.current = hump, levels, _at_peak(event, hump)
-        self._announced_s = now_s
         return [*ended, self.current]
 
 

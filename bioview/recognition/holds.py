@@ -1,11 +1,10 @@
 """Which actions are held poses, such as a T, and so last for as long as the body keeps still."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from bioview.core.arrays import Bools, Floats
 from bioview.skeleton.movements import STILL_M, reach_m
-from bioview.skeleton.postures import LIMBS, postures
+from bioview.skeleton.postures import LONG_BONES, postures
 
 SETTLED_SHARE = 0.3
 """The last part of a window, in which the body must be still."""
@@ -14,12 +13,13 @@ APART = 0.6
 HELD_SHARE = 0.25
 """The share of an action's windows that must end in such a pose."""
 
-_LONG_BONES = [bone for limb in LIMBS for bone in limb[:2]]
 _MOST_POSES = 1000
 
 
 def held(movements: Floats, targets: Floats, idle: Bools) -> Bools:
     """Which windows end in their action's held pose. `idle` ones end outside every label."""
+    from scipy.spatial.distance import cdist  # Slow to import, and only training needs it.
+
     ends = np.ascontiguousarray(movements[:, -round(SETTLED_SHARE * movements.shape[1]) :])
     settled, decisive = reach_m(ends) < STILL_M, targets >= 1
     found = settled & decisive.any(axis=1)
@@ -34,4 +34,4 @@ def held(movements: Floats, targets: Floats, idle: Bools) -> Bools:
 
 
 def _limbs(movements: Floats) -> Floats:
-    return np.nan_to_num(postures(movements)[:, -1, _LONG_BONES]).reshape(len(movements), -1)
+    return np.nan_to_num(postures(movements)[:, -1, LONG_BONES]).reshape(len(movements), -1)

@@ -18,6 +18,10 @@ class Share:
     count: int
     total: int
 
+    @property
+    def interval_text(self) -> str:
+        return f"95 % interval: {100 * self.low:.1f} to {100 * self.high:.1f}"
+
     def __str__(self) -> str:
         return f"{100 * self.value:.1f} % ({100 * self.low:.1f} to {100 * self.high:.1f})"
 

@@ -72,8 +72,7 @@ class TakeCutter:
 
     def _watch(self, time_s: float, joints_m: Floats) -> bool:
         """Note a frame, with the tracker's brief jumps removed. False if nobody is in it."""
-        shoulders_m = (joints_m[J.ShoulderLeft] + joints_m[J.ShoulderRight]) / 2
-        if not np.isfinite(shoulders_m).all():
+        if not np.isfinite(_anchor(joints_m)).all():
             return False
         if self._raw and not 0 < time_s - self._raw[-1][0] < _GONE_S:
             self._raw.clear()

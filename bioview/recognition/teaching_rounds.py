@@ -163,17 +163,21 @@ def example_at(action: str | None, recording: Recording, time_s: float) -> Examp
     near = [span for span in spans if span[0] - CONTEXT_S < time_s < span[1] + CONTEXT_S]
     around = (time_s - CONTEXT_S, time_s + CONTEXT_S)
     start_s, end_s = min(near, key=lambda s: max(s[0] - time_s, time_s - s[1]), default=around)
-    return example_between(action, recording, start_s, end_s)
+    return _with_its_rest(Example(action, recording, start_s, end_s), spans)
 
 
 def example_between(
     action: str | None, recording: Recording, start_s: float, end_s: float
 ) -> Example:
+    return _with_its_rest(Example(action, recording, start_s, end_s), cut_takes(recording))
+
+
+def _with_its_rest(example: Example, spans: list[tuple[float, float]]) -> Example:
     """A stretch with the rest around it, but none of the movements next to it."""
-    spans = cut_takes(recording)
+    start_s, end_s = example.start_s, example.end_s
     since_s = max([start_s - CONTEXT_S, *(end for _, end in spans if end <= start_s)])
     until_s = min([end_s + CONTEXT_S, *(start for start, _ in spans if start >= end_s)])
-    return Example(action, recording.between(since_s, until_s), start_s, end_s)
+    return replace(example, recording=example.recording.between(since_s, until_s))
 
 
 def _in_view(frame: Frame) -> bool:

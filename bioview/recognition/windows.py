@@ -91,7 +91,9 @@ def stream_windows(
         lengths_s = window_s * np.exp(TEMPO * ~plain * rng.uniform(-1, 1, len(ends_s)))
         movements = resample(time_s, stream.recording.body_m, ends_s - lengths_s, ends_s, frames)
         targets = np.zeros((len(ends_s), len(actions)), np.float32)
+        idle = np.ones(len(ends_s), bool)
         for label in stream.labels:
+            idle &= (ends_s < label.start_s) | (label.end_s < ends_s)
             column = targets[:, actions.index(label.action)]
             np.maximum(column, _target(label.start_s, label.end_s, ends_s, lengths_s), out=column)
         if stream.labels:
@@ -99,8 +101,7 @@ def stream_windows(
         else:
             window_folds = (ends_s // (4 * window_s)).astype(int) % FOLDS
         seen = np.flatnonzero(np.isfinite(movements[:, 0]).any(axis=(1, 2)))
-        inside = (spans_s[:, :1] <= ends_s) & (ends_s <= spans_s[:, 1:])
-        idle = inside.sum(axis=0) + targets.sum(axis=1) == 0
+        idle &= ~targets.any(axis=1)
         pieces.append(Windows(movements, targets, window_folds, lengths_s, plain, idle)[seen])
     return _with_stillness(joined(*pieces), rng)
 

@@ -19,9 +19,9 @@ LIMBS = tuple(
     (first, first + 1, first + 2) for first in (J.ElbowLeft, J.ElbowRight, J.KneeLeft, J.KneeRight)
 )
 """The three bones of each arm, then of each leg."""
+LONG_BONES = np.array([bone for limb in LIMBS for bone in limb[:2]])
 
 _PARENTS = np.array(PARENTS)
-_LONG_BONES = np.array([bone for limb in LIMBS for bone in limb[:2]])
 _ACROSS = np.array([(J.ShoulderLeft, J.ShoulderRight), (J.HipLeft, J.HipRight)])
 _ANCHORS = np.array([J.HipCenter, J.ShoulderCenter, J.Head])
 _BRIDGED = np.array([J.Spine, J.WristLeft, J.WristRight, J.AnkleLeft, J.AnkleRight])
@@ -59,7 +59,7 @@ def _bone_directions(movement: Floats, posture: Floats) -> float:
             posture[frame, bone, 1] = y / length_m
             posture[frame, bone, 2] = z / length_m
     measured_m = standard_m = 1e-3
-    for bone in _LONG_BONES:
+    for bone in LONG_BONES:
         if np.isfinite(lengths_m[bone]):
             measured_m += float(lengths_m[bone])
             standard_m += float(BONE_LENGTHS_M[bone])

@@ -57,7 +57,7 @@ class TakesView(QListWidget):
         newest_first = list(dict.fromkeys(take.action for take in takes))[::-1]
         self.clear()
         self.takes = sorted(takes, key=lambda take: newest_first.index(take.action))
-        self._loops = {take: loop for take, loop in self._loops.items() if take in set(takes)}
+        self._loops = {take: self._loops[take] for take in takes if take in self._loops}
         for take in self.takes:
             item = QListWidgetItem(title_of(take.action), self)
             item.setToolTip(tip(f"{title_of(take.action)}\nDouble-click to trim."))

@@ -36,7 +36,7 @@ class Headline(QWidget):
     def show_share(self, name: str, share: Share) -> None:
         self.name.setText(name)
         self.value.setText(f"{100 * share.value:.1f} %")
-        self.interval.setText(f"95 % interval: {100 * share.low:.1f} to {100 * share.high:.1f}")
+        self.interval.setText(share.interval_text)
 
 
 class ScoresPage(QWidget):
