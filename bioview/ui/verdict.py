@@ -9,6 +9,7 @@ from bioview.core.events import Event
 from bioview.core.frame import Frame
 from bioview.live.snapshot import Snapshot
 from bioview.recognition.analysis import Analysis, State
+from bioview.recognition.events import DECISIONS_A_SECOND
 from bioview.recognition.model import Model
 from bioview.ui import theme
 from bioview.ui.canvas import clock
@@ -121,7 +122,8 @@ def _lingering(snapshot: Snapshot, analysis: Analysis) -> Event | None:
         return None
     now_s = analysis.time_s
     last = next((event for event in reversed(snapshot.events) if event.decided_s <= now_s), None)
-    linger_s = 0 if _is_paused(snapshot) and not snapshot.ended else _LINGER_S
+    # An event ends on a decision, and a paused frame can lie between that one and the next.
+    linger_s = 1 / DECISIONS_A_SECOND if _is_paused(snapshot) and not snapshot.ended else _LINGER_S
     return last if last and now_s <= max(last.end_s, last.decided_s) + linger_s else None
 
 

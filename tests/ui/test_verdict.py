@@ -67,6 +67,12 @@ def test_a_paused_moment_before_an_events_decision_is_not_called_unknown():
     assert headlines(at(0.3, State.UNKNOWN, playback=PAUSED, events=(event,))) == ["Watching"]
 
 
+def test_a_clips_last_frame_still_belongs_to_the_event_of_its_last_decision():
+    paused = {"playback": PAUSED, "events": (Event(ACTIONS[0], 0, 0.7, 0.5, 0.9),)}
+    moments = (at(time_s, State.ACTION, **paused) for time_s in (0.75, 0.9))
+    assert headlines(*moments) == ["two hand wave", "two hand wave?"]
+
+
 def test_only_the_wait_for_the_first_decision_is_put_down_to_compiling():
     waiting = at(0, State.REST, analysis=None)
     assert "compiles" in Narrator().verdict_of(waiting).detail
