@@ -5,12 +5,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from threadpoolctl import threadpool_limits
-
 from bioview.core.frame import Frame
 from bioview.core.sight import Seeing
 from bioview.live.ring import Arrival, Ring
-from bioview.live.threads import failure, started
+from bioview.live.threads import ONE_BLAS_THREAD, failure, started
 
 if TYPE_CHECKING:
     from bioview.video.eyes import Eyes
@@ -69,6 +67,7 @@ class Lookout:
                 self.problem = ""
             except Exception as error:  # noqa: BLE001 - the top of a thread, which must report
                 self.problem = failure("Seeing the picture", error)
+        ONE_BLAS_THREAD.release(self)
         del self._on_seen  # See `threads.started`.
 
     def _pass_on(self, look: Look) -> None:
@@ -98,7 +97,6 @@ class Lookout:
 
         eyes = self._eyes
         if eyes is None or eyes[0] != seeing:
-            # BLAS's spare threads spin between calls, and would take the core that seeing needs.
-            threadpool_limits(1, "blas")
+            ONE_BLAS_THREAD.hold(self)
             self._eyes = eyes = (seeing, Eyes(seeing))
         return eyes[1]

@@ -4,8 +4,37 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+
+from threadpoolctl import threadpool_limits
 
 from bioview.core.errors import BioviewError
+
+
+class _BlasLimit:
+    """BLAS's spare threads spin between calls, and would take the core that seeing needs.
+
+    The limit is the whole process's, so it is lifted only when its last holder lets go.
+    """
+
+    def __init__(self) -> None:
+        self._holders: set[object] = set()
+        self._limits = ExitStack()
+        self._lock = threading.Lock()
+
+    def hold(self, holder: object) -> None:
+        with self._lock:
+            self._holders.add(holder)
+            self._limits.callback(threadpool_limits(1, "blas").restore_original_limits)
+
+    def release(self, holder: object) -> None:
+        with self._lock:
+            self._holders.discard(holder)
+            if not self._holders:
+                self._limits.close()
+
+
+ONE_BLAS_THREAD = _BlasLimit()
 
 
 def started(name: str, work: Callable[[], None]) -> threading.Thread:

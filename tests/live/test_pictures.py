@@ -1,11 +1,13 @@
 """Sources with pictures: seeing them live, without lag, and recording them."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from bioview.core.body import JOINT_NAMES
 from bioview.core.errors import BioviewError
@@ -13,6 +15,7 @@ from bioview.core.frame import Frame
 from bioview.core.sight import Sight
 from bioview.formats.recording_file import read_bvrec
 from bioview.live import headless, worker
+from bioview.live.session import Session
 from bioview.recognition.deciding import analyse_window
 from bioview.recognition.events import find_events
 from bioview.recognition.training import train_model
@@ -77,6 +80,32 @@ def test_slow_seeing_takes_the_newest_picture(session, device, slow_eyes):
     slow_eyes.may_see.set()
     shown(session, lambda now: is_at(now.frame, 0.9) and now.frame.sight)
     assert slow_eyes.seen_s == [0.0, 0.9]
+
+
+@pytest.fixture
+def blas_threads():
+    """Two at first. Only the first thread to set a limit may change it, so that thread ends."""
+
+    def on_a_thread(work):
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(work).result()
+
+    limits = on_a_thread(lambda: threadpool_limits(2, "blas"))
+    yield lambda: {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+    on_a_thread(limits.restore_original_limits)
+
+
+def test_blas_gets_its_threads_back_when_the_last_camera_closes(slow_eyes, patient, blas_threads):
+    slow_eyes.may_see.set()
+    with Session() as first, Session() as second:
+        for each in (first, second):
+            each.open(camera := Device())
+            camera.script.put(Frame(0.0, picture=GREY))
+            shown(each, lambda now: now.frame and now.frame.sight)
+        first.close()
+        assert blas_threads() == {1}
+        second.close()
+        assert blas_threads() == {2}
 
 
 def test_a_sensors_skeleton_never_waits_for_its_picture(session, device, slow_eyes, stream):
