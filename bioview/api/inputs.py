@@ -11,7 +11,7 @@ from pathlib import Path
 from bioview.api.arrays import checked
 from bioview.core.errors import BioviewError
 from bioview.core.evidence import PATHWAYS
-from bioview.core.files import bundled
+from bioview.core.files import bundled, is_same_file
 from bioview.core.progress import Progress, silent
 from bioview.core.recording import Recording
 from bioview.core.takes import DataSet
@@ -171,7 +171,7 @@ def check_apart(source: RecordingLike, output: Path) -> None:
     if is_live(source):
         return
     file = source.path if isinstance(source, Recording) else Path(source)
-    if file and file.exists() and output.exists() and file.samefile(output):
+    if output.exists() and is_same_file(output, file):
         raise BioviewError(f"{output} is the source itself. Write to another name.")
 
 

@@ -39,6 +39,13 @@ def check_output(path: Path, force: bool) -> None:
         raise BioviewError(f"{path} cannot be written: its folder is read-only. Choose another.")
 
 
+def is_same_file(path: Path, other: Path | None) -> bool:
+    """Under any name or link, and whether or not it has been written yet."""
+    if other and other.exists() and path.exists():
+        return path.samefile(other)
+    return other is not None and path.resolve() == other.resolve()
+
+
 @contextmanager
 def written_whole(path: Path) -> Iterator[Path]:
     """Yield a temporary path that replaces `path` only once it has been written in full."""

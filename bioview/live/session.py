@@ -9,7 +9,7 @@ from typing import Self
 
 from bioview.core.errors import BioviewError
 from bioview.core.events import Event
-from bioview.core.files import check_output
+from bioview.core.files import check_output, is_same_file
 from bioview.core.frame import Frame
 from bioview.core.recording import Recording
 from bioview.live.choices import Choices
@@ -277,9 +277,10 @@ class Session:
     def _check_unused(self, path: Path) -> None:
         """Even with leave to replace it, a file in use would be lost, and its user with it."""
         live = self._live
-        if live and live.replay and _is_same(path, live.replay.recording.path):
+        replay, recorder = (live.replay, live.recorder) if live else (None, None)
+        if replay and is_same_file(path, replay.recording.path):
             raise BioviewError(f"{path} is the file that is playing. Choose another name.")
-        if live and live.recorder and live.recorder.writing and _is_same(path, live.recorder.path):
+        if recorder and recorder.writing and is_same_file(path, recorder.path):
             raise BioviewError(f"{path} is being recorded. Choose another name.")
 
     def _choose(self, choices: Choices, look_again: bool = False) -> None:
@@ -324,9 +325,3 @@ class Session:
                 self.outputs.send_analysis(analysis)
 
         return tell
-
-
-def _is_same(path: Path, other: Path | None) -> bool:
-    if other and other.exists() and path.exists():
-        return path.samefile(other)
-    return other is not None and path.resolve() == other.resolve()

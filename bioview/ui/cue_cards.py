@@ -9,7 +9,7 @@ from PyQt6.QtGui import QPainter, QShowEvent
 from bioview.core.progress import Progress
 from bioview.core.recording import Recording
 from bioview.ui import theme
-from bioview.ui.canvas import CENTRE, Canvas, draw_text, fill_rounded, round_pen
+from bioview.ui.canvas import CENTRE, Canvas, draw_text, fill_rounded, fitting_px, round_pen
 from bioview.ui.jobs import Job
 from bioview.ui.teach.loop import Animation, Loop
 
@@ -59,10 +59,8 @@ class CueCards(Canvas):
                 painter.setPen(round_pen(colour, 3))
                 painter.drawRoundedRect(card, 8, 8)
             name, text_px = action.replace("_", " "), round(min(max(card.width() / 8.5, 11), 24))
-            painter.setFont(theme.font(text_px, bold=True))
             caption = card.adjusted(3, 0, -3, 0)
-            if (fit := caption.width() / (painter.fontMetrics().horizontalAdvance(name) + 2)) < 1:
-                painter.setFont(theme.font(max(int(text_px * fit), 9)))
+            painter.setFont(theme.font(fitting_px(name, caption.width(), text_px, 9, True), True))
             if loop := self._examples.get(action) or self.loops.get(action):
                 caption.setTop(card.bottom() - 1.7 * text_px)
                 loop.draw(painter, card.adjusted(4, 4, -4, -caption.height()), colour)
