@@ -106,7 +106,9 @@ class EventLog(QWidget):
 
     def show_events(self, events: Sequence[Event]) -> None:
         self.rows.set_events(events)
-        if not self.table.currentIndex().isValid():
+        if (marked := self.table.currentIndex()).isValid():
+            self._explain(self.rows.at(marked))
+        else:
             self._advise()
 
     def follow(self, decided_s: float | None) -> None:

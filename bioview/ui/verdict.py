@@ -70,7 +70,7 @@ class Narrator:
                 return "Waiting", snapshot.status, theme.MUTED
             return "Getting ready", _GETTING_READY, theme.MUTED
         self._has_decided = True
-        event = snapshot.current or _lingering(snapshot, analysis)
+        event = _as_logged(snapshot) or _lingering(snapshot, analysis)
         if event and event.action in analysis.actions:
             self._start_afresh()
             return _spoken(event.action), sentence(event), _colour(analysis, event.action)
@@ -115,6 +115,13 @@ def _misfit(model: Model, frame: Frame, muted: frozenset[str]) -> tuple[str, str
     if frame.joints_m is None and frame.sight is not None and heard == {"skeleton"}:
         return "No skeleton", "This model reads skeletons. Fetch the pose model, which finds them."
     return None
+
+
+def _as_logged(snapshot: Snapshot) -> Event | None:
+    """An event takes the confidence and reason of its best moment, which may be still to come."""
+    if (current := snapshot.current) is None:
+        return None
+    return next((e for e in reversed(snapshot.events) if e.decided_s == current.decided_s), current)
 
 
 def _lingering(snapshot: Snapshot, analysis: Analysis) -> Event | None:

@@ -73,6 +73,13 @@ def test_a_clips_last_frame_still_belongs_to_the_event_of_its_last_decision():
     assert headlines(*moments) == ["two hand wave", "two hand wave?"]
 
 
+def test_a_paused_decision_gives_the_reason_that_the_log_has():
+    announced = Event(ACTIONS[1], 0.1, 0.8, 0.8, 0.6, "mostly the left shin", ongoing=True)
+    logged = Event(ACTIONS[1], 0.1, 1.3, 0.8, 0.9, "mostly the left thigh")
+    moment = at(0.8, State.ACTION, playback=PAUSED, current=announced, events=(logged,))
+    assert Narrator().verdict_of(moment).detail.endswith("0.90: mostly the left thigh.")
+
+
 def test_only_the_wait_for_the_first_decision_is_put_down_to_compiling():
     waiting = at(0, State.REST, analysis=None)
     assert "compiles" in Narrator().verdict_of(waiting).detail
