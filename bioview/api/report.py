@@ -170,7 +170,7 @@ def _case(case: Case) -> Element:
         for part in sorted(counting, key=lambda part: -cells[part].sum())
     ]
     heading = _tag("h3", f"Why {case.action} and not {case.versus}")
-    finding = _tag("p", f"Gap {case.margin:+.3f}: {case.reason}.")
+    finding = _tag("p", f"Gap {case.margin:+.3f}: {case.reason()}.")
     return _tag("figure", heading, finding, _grid([*phases, "in all"], rows))
 
 

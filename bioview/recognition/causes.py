@@ -30,14 +30,16 @@ class Case:
     def margin(self) -> float:
         return float(self.explanation.scores[0] - self.explanation.scores[1])
 
-    @property
-    def reason(self) -> str:
-        return self.explanation.reason(0, 1)
+    def strongest(self, against: bool = False) -> tuple[int, int] | None:
+        """The map's heaviest row, whose switching off changes most, and that row's best span."""
+        cells = -self.cells if against else self.cells
+        part = int(cells.sum(axis=1).argmax())
+        return (part, int(cells[part].argmax())) if cells[part].sum() > 0 else None
 
-    @property
-    def strongest(self) -> tuple[int, int] | None:
-        """The part and span that `reason` names."""
-        return self.explanation.strongest(0, 1)
+    def reason(self, against: bool = False) -> str:
+        if (cell := self.strongest(against)) is None:
+            return "no part stands out"
+        return f"above all the {PARTS[cell[0]].label}, {self.explanation.spans[cell[1]].label}"
 
 
 def case_for(clips: Sequence[JudgedClip], action: str, versus: str) -> Case | None:

@@ -6,7 +6,7 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QTextDocumentFragment
 from PyQt6.QtWidgets import QLabel, QPushButton
 
-from bioview.core.parts import PART_INDEX
+from bioview.core.parts import PART_INDEX, PARTS
 from bioview.formats.model_file import load_model
 from tests.workbench.names import CLAP, KICK, MISLABELLED, SQUAT, SUBJECTS
 
@@ -100,6 +100,16 @@ def test_the_map_adds_up_to_the_gap_and_the_views_follow_a_click(evaluated):
     assert why.clock.time_s > (start_s + end_s) / 2
     assert why.hierarchy.selection.part == RIGHT_ARM
     assert len(why.player.skeleton.selected_bones()) == 3
+
+
+def test_the_part_that_is_named_and_offered_is_the_maps_heaviest_row(evaluated):
+    click_cell(evaluated, CLAP, CLAP).why_button.click()
+    why = ask_why(evaluated)
+    by_part = why.heatmap.cells.sum(axis=1)
+    first, last = (PARTS[part].label for part in (by_part.argmax(), by_part.argmin()))
+    assert f"For it: above all the {first}," in why.finding.text()
+    assert f"Against it: above all the {last}," in why.finding.text()
+    assert why.what_if.part_button.text() == f"Switch off: {first}"
 
 
 def test_switching_off_rescores_at_once_and_switching_on_restores(evaluated):

@@ -89,7 +89,7 @@ class ConfusionsPage(QWidget):
         verb = "named rightly" if true == said else f"taken for {said or NO_ANSWER}"
         total = evaluation.confusion[true_index].sum()
         self._cell_card.title.setText(f"{true} {verb}: {len(self.clips)} of {total}")
-        header = ("Clip", "Subject", "Length", "Body lost", "Answer's membership", "Truth's")
+        header = ("Clip", "Subject", "Length", "Body lost", "Fit to the answer", "Fit to the label")
         self.table.show_rows(header, [_describe(clip) for clip in self.clips])
         if self.clips:
             self.table.pick(0)

@@ -47,6 +47,7 @@ class LabelsPage(QWidget):
         self.book = LabelBook(self)
         self.book.changed.connect(self._on_changed)
         self.files = TextTable()
+        self.files.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.files.setSelectionMode(TextTable.SelectionMode.ExtendedSelection)
         self.files.row_changed.connect(lambda index: self._on_row(self._listed[index]))
         self.editor = LabelEditor(ClipView(), *self._history())

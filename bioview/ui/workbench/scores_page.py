@@ -52,6 +52,7 @@ class ScoresPage(QWidget):
         self.notes, self._facts = label("", "warning", True), label("", "muted", True)
         self.pathways, self.events = TextTable(), TextTable()
         self.confusions, self.streams = TextTable(), TextTable()
+        self.streams.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         for table, follow in (self.confusions, self._on_confusion), (self.streams, self._on_stream):
             table.clicked.connect(follow)
             table.activated.connect(follow)

@@ -17,8 +17,7 @@ from bioview.ui.widgets import button, column, holding, label, row
 from bioview.ui.workbench.cards import TextTable
 from bioview.ui.workbench.ranges_view import Range, RangesView
 
-_HINT = "Click a part in any view, or a cell of the map."
-_MEMBERSHIPS = "Memberships, with a tail from where they were"
+_HINT = "To choose another, click a part or a cell."
 _RETRAIN = "Train every fold again without what is switched off, and test it"
 _RIVALS = 4
 _CAUTION = "An idea that was found on these subjects needs new ones to prove it."
@@ -51,11 +50,12 @@ class WhatIf(QWidget):
         self.listing, self.verdict = label("", "muted", True), label("", "heading", True)
         self.memberships, self.table = RangesView(), TextTable()
         self.table.setSelectionMode(TextTable.SelectionMode.NoSelection)
+        self._caption = label(role="caption")
         self._caution = label(_CAUTION, "caption", True)
         chart = holding(column(self.memberships))
         chart.setFixedHeight(104)
         switches = column(self.part_button, self.phase_button, self.overlaps, self.listing)
-        this_clip = column(self.verdict, label(_MEMBERSHIPS, "caption"), chart, spacing=2)
+        this_clip = column(self.verdict, self._caption, chart, spacing=2)
         actions = row(self.restore_button, self.retrain_button)
         all_clips = column(self.table, actions, self.keep_button, self._caution)
         self.setLayout(column(switches, this_clip, all_clips, None, margin=10, spacing=14))
@@ -80,6 +80,7 @@ class WhatIf(QWidget):
         still = "now " if after.answer != before.answer else "still " * bool(self.off.any())
         said = "rightly named" if after.is_right else "taken for"
         self.verdict.setText(f"This clip is {still}{said} {after.answer or NO_ANSWER}.")
+        self._caption.setText("Memberships" + ", with a tail from before" * bool(self.off.any()))
         was, now = before.analysis.memberships, after.analysis.memberships
         ranges = [
             Range(name, min(old, new), new, max(old, new))

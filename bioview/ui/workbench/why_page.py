@@ -85,7 +85,7 @@ class WhyPage(QWidget):
         self.scope.addItems([f"the whole cell ({len(clips)})", *(each.name for each in clips)])
         self.what_if.set_cell(evaluation, clips)
         self._play()
-        if self.case and (strongest := self.case.strongest):
+        if self.case and (strongest := self.case.strongest()):
             self.selection.select(*strongest)
 
     def _play(self) -> None:
@@ -167,7 +167,7 @@ def _finding(case: Case) -> str:
     if case.action == case.versus:
         return "Choose two different actions."
     verb = "leads" if case.margin >= 0 else "trails"
-    reasons = f"For it: {case.reason}. Against it: {case.explanation.reason(1, 0)}."
+    reasons = f"For it: {case.reason()}. Against it: {case.reason(against=True)}."
     return f"{case.action} {verb} by {abs(case.margin):.3f}. {reasons}"
 
 
