@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtWidgets import QMenu, QWidget
 
+from bioview.api.inputs import BUNDLED_MODELS
 from bioview.core.events import Event, Label
 from bioview.live.session import Session
 from bioview.ui import widgets
 from bioview.ui.commands import command
 from bioview.ui.docks import Docks, Panel
-from bioview.ui.feed import Feed
+from bioview.ui.feed import Feed, last_seen
 from bioview.ui.opener import Opener
 
 if TYPE_CHECKING:
@@ -43,10 +44,14 @@ class Extras:
     def teacher(self) -> "TeachPanel":
         from bioview.ui.teach.panel import TeachPanel
 
-        panel = TeachPanel(self._session)
+        panel = TeachPanel(self._session, lambda: self._opener.model_name in BUNDLED_MODELS)
         panel.model_changed.connect(lambda model: self._opener.use_model(model, panel.model_name))
         panel.examples_changed.connect(self.cue_cards.set_examples)
         self._opener.source_changing.connect(panel.leave_stage)
+        feed, stage = self._feed, panel.stage
+        feed.bind(
+            lambda s: (None if feed.is_standing_in else last_seen(s),), stage.show_frame, stage
+        )
         return panel
 
     @cached_property

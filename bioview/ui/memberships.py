@@ -7,7 +7,7 @@ from PyQt6.QtGui import QColor, QMouseEvent, QPainter
 from PyQt6.QtWidgets import QCheckBox, QWidget
 
 from bioview.core.evidence import PATHWAYS
-from bioview.recognition.analysis import Analysis
+from bioview.recognition.analysis import Analysis, State
 from bioview.ui import theme, widgets
 from bioview.ui.canvas import CENTRE, RIGHT, Canvas, draw_text, fill_rounded
 
@@ -86,9 +86,11 @@ class MembershipBars(Canvas):
             return
         value = float(analysis.memberships[action])
         _draw_bar(painter, track, value, colour)
-        tick_x = track.left() + track.width() * float(analysis.thresholds[action])
-        ink = theme.BACKGROUND if value > analysis.thresholds[action] else theme.MUTED
-        painter.fillRect(QRectF(int(tick_x), track.top(), 1, track.height()), ink)
+        if analysis.state is not State.NOBODY:
+            threshold = float(analysis.thresholds[action])
+            tick_x = int(track.left() + track.width() * threshold)
+            ink = theme.BACKGROUND if value > threshold else theme.MUTED
+            painter.fillRect(QRectF(tick_x, track.top(), 1, track.height()), ink)
         area = QRectF(track.right(), row.top(), value_px, row.height())
         painter.save()
         painter.setFont(theme.font(min(painter.font().pixelSize(), self.small_px + 2)))

@@ -71,6 +71,7 @@ class OutputsPanel(QWidget):
         self.target.setAccessibleName("OSC address")
         self.target.setToolTip(tip("The receiver's HOST:PORT. 127.0.0.1 is this computer."))
         self.target.editingFinished.connect(self._on_edited)
+        self.target.returnPressed.connect(self._on_entered)
         self.test = button("Send test", self._send_test, 'Send an action called "test"')
         self.files = {kind: QCheckBox() for kind in _FILES}
         for kind, box in self.files.items():
@@ -99,6 +100,10 @@ class OutputsPanel(QWidget):
         first = row(self.osc, self.target, self.test)
         rows = (first, extras, others, self.problem, self.monitor, self.streams)
         self.setLayout(column(*rows, margin=8))
+
+    def _on_entered(self) -> None:
+        """Enter asks for OSC. Qt then reports the end of the edit, which applies it."""
+        self.osc.setChecked(True)
 
     def _on_edited(self) -> None:
         if self.osc.isChecked() and self.target.text().strip() != self._outputs.settings.osc:

@@ -102,7 +102,7 @@ class Presenter(QObject):
         session.play()
 
     def _show(self, demo: Session, demo_on_show: bool) -> None:
-        if demo_on_show != self._feed.is_standing_in:
+        if demo_on_show != self._feed.is_standing_in and not (demo_on_show and _is_loading(demo)):
             (demo.play if demo_on_show else demo.pause)()
             self._feed.session = demo if demo_on_show else self._live
 
@@ -116,6 +116,11 @@ class Presenter(QObject):
         self._demo = Session(model)
         self._demo.open(source)
         self._demo.pause()
+
+
+def _is_loading(demo: Session) -> bool:
+    """Until its pathways have answered once, it would play with every panel empty."""
+    return demo.snapshot().analysis is None
 
 
 def _someone_in(live: Snapshot) -> bool:

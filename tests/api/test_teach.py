@@ -124,6 +124,11 @@ def test_alike_actions_and_unreadable_takes_are_named_and_dropped_ones_left_out(
     assert takes[0].file in unread
 
 
+def test_a_copy_of_the_starters_wave_is_too_alike_and_a_new_move_is_not():
+    (alike,) = teach.teach(lesson_of("Ada", base="starter", hello="wave", left="swipe")).warnings
+    assert "“hello” and “wave” are too alike" in alike and "arm" in alike
+
+
 def test_forgetting_removes_the_visitor_and_their_models_and_nothing_else(tmp_path):
     other = lesson_of("Bo", repeats=1, up="hands_up")
     before = files_at_home()

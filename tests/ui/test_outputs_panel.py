@@ -52,6 +52,14 @@ def test_quick_changes_all_apply_and_the_test_goes_to_the_address_just_typed(qtb
     assert outputs.settings.memberships and outputs.settings.joints
 
 
+def test_enter_in_the_address_switches_osc_on(qtbot, panel, outputs):
+    with OscReceiver() as receiver:
+        panel.target.setText(receiver.target)
+        qtbot.keyClick(panel.target, Qt.Key.Key_Return)
+        qtbot.waitUntil(panel.test.isEnabled)
+        assert outputs.settings.osc == receiver.target
+
+
 def test_a_bad_address_is_explained_and_switches_nothing_on(qtbot, panel, outputs):
     panel.target.setText("<b>9000")
     panel.osc.click()

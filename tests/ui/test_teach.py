@@ -104,6 +104,16 @@ def test_a_visitor_waves_asks_why_teaches_a_move_and_drives_another_program(visi
     assert list(home_folder().glob("lessons/*")) == []
 
 
+def test_a_click_on_the_timeline_takes_the_keys_back_from_the_name(visitor):
+    driver = visitor.driver
+    visitor.perform(1)
+    driver.click(driver.window.transport.timeline)
+    driver.until(lambda: driver.shown.playback)
+    driver.qtbot.keyClick(driver.window.focusWidget(), "r")
+    assert visitor.panel.name.text() == ""
+    driver.until(lambda: driver.shown.playback is None)
+
+
 def test_takes_are_dropped_trimmed_renamed_and_restored(visitor):
     visitor.start_afresh()
     visitor.teach("stop", "t_pose", takes=2)
@@ -180,6 +190,10 @@ def test_the_prompt_covers_the_window_and_stopping_early_changes_nothing(visitor
     visitor.perform(1)
     driver.until(lambda: panel.teacher.round.phase is Phase.COUNTDOWN)
     assert panel.stage.prompt.headline == "3"
+    driver.press("Ctrl+U")
+    driver.redraw()
+    assert driver.window.childAt(driver.window.docks["Outputs"].geometry().center()) is panel.stage
+    assert panel.stage.body.joints_m is not None
     driver.qtbot.keyClick(panel.stage.stop_button, Qt.Key.Key_Escape)
     assert not panel.busy and "No take" in panel.status.text()
     assert visitor.model is starter and teach.lessons() == []

@@ -1,5 +1,6 @@
 """The Teach panel: name an action, step back, repeat it, and it is learned."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from PyQt6.QtCore import QTimer, pyqtSignal
@@ -8,7 +9,6 @@ from PyQt6.QtWidgets import QCheckBox, QMenu, QSpinBox, QWidget
 from bioview.api.teach_lesson import LONGEST_NAME, OWN_MODEL, STARTER, checked_name
 from bioview.core.errors import BioviewError
 from bioview.core.events import Event, Label
-from bioview.core.frame import Frame
 from bioview.live.session import Session
 from bioview.recognition.model import Model
 from bioview.recognition.teaching_extension import can_extend
@@ -31,10 +31,11 @@ class TeachPanel(QWidget):
     examples_changed = pyqtSignal(object)
     """One take for each taught action, as a mapping from its name to a recording."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, runs_bundled: Callable[[], bool]) -> None:
+        """`runs_bundled` says whether the session has one of bioview's own models."""
         super().__init__()
         self._session = session
-        self.teacher = Teacher(session, self)
+        self.teacher = Teacher(session, runs_bundled, self)
         self.visitors, self.review = Visitors(self.teacher), Review(self.teacher)
         self.stage = stage.Stage()
         self.stage.setParent(self)
@@ -110,7 +111,7 @@ class TeachPanel(QWidget):
     def _connect(self) -> None:
         teacher = self.teacher
         teacher.changed.connect(self._refresh)
-        teacher.watched.connect(self._show_frame)
+        teacher.watched.connect(self._prompt)
         teacher.took.connect(self._show_take)
         teacher.round_ended.connect(self._show_outcome)
         teacher.training_began.connect(self._watch)
@@ -140,12 +141,10 @@ class TeachPanel(QWidget):
         self.teacher.start_round(round_)
         mirrored = self._session.snapshot().mirror_view
         self.stage.cover(self.window() or self, action or "Ordinary movement", wanted, mirrored)
-        self.stage.prompt = stage.prompt_for(round_)
+        self._prompt(round_)
 
-    def _show_frame(self, frame: Frame) -> None:
-        self.stage.body.show_body(frame.joints_m, floor=frame.floor)
-        if self.teacher.round:
-            self.stage.prompt = stage.prompt_for(self.teacher.round)
+    def _prompt(self, round_: Round) -> None:
+        self.stage.prompt = stage.prompt_for(round_)
 
     def _show_take(self, example: Example) -> None:
         if self.teacher.round:
@@ -156,7 +155,6 @@ class TeachPanel(QWidget):
         """The stage stays until the visitor, who is still standing back, can try their action."""
         if not self.busy or self.teacher.round or self._leaving.isActive():
             return
-        self.stage.body.show_body(None)
         if self.teacher.working:
             self.stage.prompt = stage.LEARNING
         elif not (self.stage.takes and self.teacher.taught):

@@ -6,6 +6,7 @@ from PyQt6.QtCore import QEvent, QObject, QRectF, Qt, pyqtSignal
 from PyQt6.QtGui import QColor, QKeySequence, QPainter, QResizeEvent, QShortcut
 from PyQt6.QtWidgets import QWidget
 
+from bioview.core.frame import Frame
 from bioview.recognition.teaching_rounds import Phase, Round
 from bioview.ui import theme
 from bioview.ui.canvas import CENTRE, Canvas, draw_text, fill_rounded, round_pen
@@ -67,7 +68,6 @@ class Stage(Canvas):
     def cover(self, window: QWidget, title: str, slots: int, mirrored: bool) -> None:
         self.title, self._slots, self.takes = title, slots, []
         self.body.set_mirrored(mirrored)
-        self.body.show_body(None)
         self.body.refit()
         self.setParent(window)
         window.installEventFilter(self)
@@ -76,9 +76,17 @@ class Stage(Canvas):
         self.raise_()
         self.stop_button.setFocus()
 
+    def show_frame(self, frame: Frame | None) -> None:
+        if frame is None:
+            self.body.show_body(None)
+        else:
+            self.body.show_body(frame.joints_m, floor=frame.floor)
+
     def eventFilter(self, watched: QObject | None, event: QEvent | None) -> bool:
         if isinstance(watched, QWidget) and isinstance(event, QResizeEvent):
             self.setGeometry(watched.rect())
+        elif event and event.type() == QEvent.Type.UpdateRequest and self.isVisible():
+            self.raise_()  # A panel that is brought up meanwhile would show through.
         return False
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:

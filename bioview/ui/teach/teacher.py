@@ -32,20 +32,20 @@ class Teacher(QObject):
     changed = pyqtSignal()
     """The lesson, its model or the work in hand."""
     watched = pyqtSignal(object)
-    """The newest frame of a round, once the round has taken it in."""
+    """The round, each time that it has taken in a frame."""
     took = pyqtSignal(object)
     round_ended = pyqtSignal()
     training_began = pyqtSignal(object)
     model_ready = pyqtSignal(object)
     failed = pyqtSignal(str)
 
-    def __init__(self, session: Session, parent: QObject) -> None:
+    def __init__(self, session: Session, runs_bundled: Callable[[], bool], parent: QObject) -> None:
         super().__init__(parent)
         self.lesson = new_lesson()
         self.round: Round | None = None
         self.taught: teach.Taught | None = None
         """The model of the lesson as it stands."""
-        self._session = session
+        self._session, self._runs_bundled = session, runs_bundled
         self._last_model: Model | None = None
         self._frames: deque[Frame] = deque()
         self._stop_listening: Callable[[], None] = self._frames.clear
@@ -65,12 +65,8 @@ class Teacher(QObject):
     @property
     def foreign_model(self) -> Model | None:
         """The running model, if the user opened it and teaching would otherwise replace it."""
-        from bioview.sources.synthetic import ACTIONS
-
         model = self._session.snapshot().model
-        if model is None or model is self._last_model:
-            return None
-        return None if model.synthetic and set(model.actions) == set(ACTIONS) else model
+        return None if model is self._last_model or self._runs_bundled() else model
 
     def adopt_model(self) -> None:
         """Start a lesson that adds to the user's own model, unless they chose another base."""
@@ -152,12 +148,9 @@ class Teacher(QObject):
         self._stop_training()
 
     def _take_in_frames(self) -> None:
-        frame = None
         while self.round and self._frames:
-            frame = self._frames.popleft()
-            self.add(self.round.feed(frame))
-        if self.round and frame:
-            self.watched.emit(frame)
+            self.add(self.round.feed(self._frames.popleft()))
+            self.watched.emit(self.round)
         if self.round and self.round.phase is Phase.DONE:
             self.stop_round()
 
