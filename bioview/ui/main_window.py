@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PyQt6.QtCore import QByteArray, QSettings, Qt
+from PyQt6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PyQt6.QtGui import QCloseEvent, QKeyEvent, QPalette, QResizeEvent
 from PyQt6.QtWidgets import QMainWindow, QToolBar, QWidget
 
@@ -29,6 +29,7 @@ from bioview.ui.verdict_view import HEIGHT_PX, VerdictView
 SIZE_PX = (1366, 768)
 _GAP_PX = 5
 _TIMELINE_PX = 60
+_RESIZED_MS = 100
 _LARGER_PRINT = """
 QDockWidget QLabel[role="heading"] { font-size: 16px; }
 QDockWidget QLabel[role="caption"], QDockWidget QToolButton, QDockWidget QCheckBox,
@@ -56,6 +57,9 @@ class MainWindow(QMainWindow):
         self.panels = Panels(self.docks, feed, self.transport)
         self.extras = Extras(self, self.docks, session, feed, self.opener)
         self.presenter = Presenter(self, self.docks, feed, lambda: self.extras.teaching)
+        self._restyling = QTimer(self)
+        self._restyling.setSingleShot(True)
+        self._restyling.timeout.connect(self._size_print)
         self._make_commands()
         self._lay_out()
         self._connect()
@@ -144,7 +148,11 @@ class MainWindow(QMainWindow):
         presented_px = _PRESENTED_SHARE * self.height() if self.presenter.on else 0
         self.verdict.setFixedHeight(round(max(presented_px, grown * HEIGHT_PX)))
         self.transport.timeline.setFixedHeight(round(grown * _TIMELINE_PX))
-        if (sheet := _LARGER_PRINT if grown > 1.25 else "") != self.styleSheet():
+        self._restyling.start(_RESIZED_MS)
+
+    def _size_print(self) -> None:
+        """A new style sheet lays every widget out again, which is too much on top of a resize."""
+        if (sheet := _LARGER_PRINT if magnification(self) > 1.25 else "") != self.styleSheet():
             self.setStyleSheet(sheet)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
