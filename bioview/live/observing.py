@@ -1,5 +1,6 @@
 """Put together a snapshot of a running pipeline, and say in words how it is doing."""
 
+import time
 from dataclasses import replace
 
 from bioview.core.events import Event
@@ -12,6 +13,24 @@ from bioview.sources import people
 from bioview.sources.replay import Replay
 
 _BEHIND_S = 1.0
+_HOLD_S = 0.1
+
+
+class Steadier:
+    """For the few milliseconds that a seek takes, keeps the last frame with its own analysis."""
+
+    def __init__(self) -> None:
+        self._held: tuple[Pipeline, Snapshot, float] | None = None
+
+    def steadied(self, pipeline: Pipeline, snapshot: Snapshot) -> Snapshot:
+        now_s = time.perf_counter()
+        if snapshot.settled:
+            self._held = (pipeline, snapshot, now_s)
+        elif self._held:
+            held_from, held, held_s = self._held
+            if held_from is pipeline and held.model is snapshot.model and now_s < held_s + _HOLD_S:
+                return replace(held, playback=snapshot.playback, settled=False, ended=False)
+        return snapshot
 
 
 def observe(pipeline: Pipeline, *, rewound: bool = False) -> Snapshot:

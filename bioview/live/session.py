@@ -2,35 +2,31 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 from bioview.core.errors import BioviewError
-from bioview.core.events import Event
 from bioview.core.files import check_output, is_same_file
-from bioview.core.frame import Frame
 from bioview.core.recording import Recording
+from bioview.live.audience import Audience
 from bioview.live.choices import Choices
-from bioview.live.observing import observe, problem, rates, timeline_of
+from bioview.live.observing import Steadier, observe, problem, rates, timeline_of
 from bioview.live.outputs import Outputs
 from bioview.live.pipeline import Pipeline
 from bioview.live.recorder import Recorder
 from bioview.live.saving import start_saving
 from bioview.live.snapshot import Snapshot
 from bioview.live.threads import join_all
-from bioview.recognition.analysis import Analysis
 from bioview.recognition.model import Model
 from bioview.sources.replay import Replay
 from bioview.sources.source import Source
 
 POLL_S = 0.02
 CLOSE_WITHIN_S = 1.0
-_HOLD_S = 0.1
 _SURVEY_AHEAD_S = 300.0
-
-Listener = tuple[Callable[[Frame], None] | None, Callable[[Event], None] | None]
 
 
 class Session:
@@ -43,14 +39,15 @@ class Session:
     def __init__(self, model: Model | None = None, *, timelines: bool = True) -> None:
         """With `timelines`, the events of a whole file are found ahead of its playback."""
         self.outputs = Outputs()
+        self._audience = Audience(self.outputs)
+        self.listen = self._audience.listen
         self._timelines = timelines
         self._choices = Choices(model)
         self._live: Pipeline | None = None
         self._rewound: Pipeline | None = None
-        self._listeners: tuple[Listener, ...] = ()
         self._ending: list[threading.Thread] = []
         self._notice = ""
-        self._held: tuple[Pipeline, Snapshot, float] | None = None
+        self._steadier = Steadier()
 
     def __enter__(self) -> Self:
         return self
@@ -77,7 +74,7 @@ class Session:
         if shown is None or self._live is None:
             idle = Snapshot(model=choices.model, muted=choices.muted, notice=self._notice)
             return replace(idle, sensitivity=choices.sensitivity)
-        snapshot = self._steadied(shown, observe(shown, rewound=shown is self._rewound))
+        snapshot = self._steadier.steadied(shown, observe(shown, rewound=shown is self._rewound))
         recorder = self._live.recorder
         return replace(
             snapshot,
@@ -160,7 +157,7 @@ class Session:
 
     def go_live(self) -> None:
         self._retire(self._rewound)
-        self._rewound = self._held = None
+        self._rewound, self._steadier = None, Steadier()
 
     def forget_past(self) -> None:
         """Drop a device's last minute and its events. Recording and the outputs go on."""
@@ -202,20 +199,6 @@ class Session:
         if self._live:
             self._live.stop_recording()
 
-    def listen(
-        self,
-        on_frame: Callable[[Frame], None] | None = None,
-        on_event: Callable[[Event], None] | None = None,
-    ) -> Callable[[], None]:
-        """They are called on the pipeline's threads, and must be quick. Returns how to stop."""
-        listener = (on_frame, on_event)
-        self._listeners += (listener,)
-
-        def stop() -> None:
-            self._listeners = tuple(other for other in self._listeners if other is not listener)
-
-        return stop
-
     def settle(self, time_s: float) -> Snapshot:
         """Wait until all is exactly as it is at a time: paused in a file, or reached live."""
         if replay := self._replay:
@@ -244,17 +227,6 @@ class Session:
             return True
         timeline = timeline_of(self._shown)
         return timeline is not None and (timeline.complete or timeline.journal.reached_s > until_s)
-
-    def _steadied(self, pipeline: Pipeline, snapshot: Snapshot) -> Snapshot:
-        """For the few milliseconds that a seek takes, keep the last frame with its own analysis."""
-        now_s = time.perf_counter()
-        if snapshot.settled:
-            self._held = (pipeline, snapshot, now_s)
-        elif self._held:
-            held_from, held, held_s = self._held
-            if held_from is pipeline and held.model is snapshot.model and now_s < held_s + _HOLD_S:
-                return replace(held, playback=snapshot.playback, settled=False, ended=False)
-        return snapshot
 
     def _stretch(self) -> Recording:
         if replay := self._replay:
@@ -290,7 +262,8 @@ class Session:
 
     def _replace(self, source: Source) -> Pipeline:
         self._stop()
-        self._live = Pipeline(source, self._choices, self._tell_frame, self._teller(source.name))
+        on_decision = partial(self._audience.tell_decision, source.name)
+        self._live = Pipeline(source, self._choices, self._audience.tell_frame, on_decision)
         if self._timelines:
             self._live.add_survey()
         return self._live
@@ -307,21 +280,3 @@ class Session:
 
     def _announce(self, notice: str) -> None:
         self._notice = notice
-
-    def _tell_frame(self, frame: Frame) -> None:
-        self.outputs.send_frame(frame)
-        for on_frame, _ in self._listeners:
-            if on_frame:
-                on_frame(frame)
-
-    def _teller(self, source: str) -> Callable[[Analysis | None, Sequence[Event]], None]:
-        def tell(analysis: Analysis | None, events: Sequence[Event]) -> None:
-            for event in events:
-                self.outputs.send_event(event, source)
-                for _, on_event in self._listeners:
-                    if on_event:
-                        on_event(event)
-            if analysis:
-                self.outputs.send_analysis(analysis)
-
-        return tell
