@@ -169,8 +169,8 @@ class Outputs:
         wanted: dict[str, tuple[Any, Callable[[Any], object]]] = {
             "OSC": (settings.osc, senders.OscSender),
             "LSL": (settings.lsl, lambda _: senders.LslSender()),
-            "JSON": (settings.jsonl, lambda path: senders.json_lines_sender(path, settings.force)),
-            "CSV": (settings.csv, lambda path: senders.csv_sender(path, settings.force)),
+            "JSON": (settings.jsonl, senders.json_lines_sender),
+            "CSV": (settings.csv, senders.csv_sender),
         }
         kept = {name: pair for name, pair in self._open.items() if pair[0] == wanted[name][0]}
         _check_files(settings, already_open=[target for target, _ in kept.values()])

@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 
 from bioview.core.errors import BioviewError
 from bioview.core.events import Event
-from bioview.core.files import check_output
 from bioview.formats.csv_text import csv_text
 from bioview.live.event_rows import COLUMNS, event_row
 
@@ -93,10 +92,7 @@ class LslSender:
 class FileSender:
     """Each line is flushed, so that another program can follow the file as it grows."""
 
-    def __init__(
-        self, path: Path, force: bool, line: Callable[[Event, str], str], header: str = ""
-    ) -> None:
-        check_output(path, force)
+    def __init__(self, path: Path, line: Callable[[Event, str], str], header: str = "") -> None:
         self._line = line
         try:
             path.write_text(header, encoding="utf-8", newline="")
@@ -116,15 +112,15 @@ class FileSender:
         self._file.close()
 
 
-def json_lines_sender(path: Path, force: bool) -> FileSender:
-    return FileSender(path, force, lambda event, file: json.dumps(event_row(event, file)) + "\n")
+def json_lines_sender(path: Path) -> FileSender:
+    return FileSender(path, lambda event, file: json.dumps(event_row(event, file)) + "\n")
 
 
-def csv_sender(path: Path, force: bool) -> FileSender:
+def csv_sender(path: Path) -> FileSender:
     header = csv_text(COLUMNS, [])
 
     def line(event: Event, file: str) -> str:
         return csv_text(COLUMNS, [event_row(event, file).values()]).removeprefix(header)
 
     # Excel needs the byte order mark to show accents.
-    return FileSender(path, force, line, f"\ufeff{header}")
+    return FileSender(path, line, f"\ufeff{header}")

@@ -65,10 +65,6 @@ class Eyes:
         self._retina = Retina(settings)
         self._pointed: deque[tuple[float, float]] = deque(maxlen=1)
 
-    @property
-    def has_pose(self) -> bool:
-        return self._tracker is not None
-
     def follow(self, x_px: float, y_px: float) -> None:
         """From the next picture on, watch the person at this point. Any thread may call this."""
         self._pointed.append((x_px, y_px))
