@@ -17,7 +17,6 @@ from bioview.ui.cue_cards import CueCards
 from bioview.ui.teach.trim import TrimDialog
 from tests.live.fakes import Device, feed
 from tests.live.osc_receiver import OscReceiver
-from tests.ui.driver import launch, starter, user  # noqa: F401
 
 
 class Visitor:
@@ -73,7 +72,7 @@ class Visitor:
 
 
 @pytest.fixture
-def visitor(user):  # noqa: F811
+def visitor(user):
     return Visitor(user)
 
 
@@ -180,7 +179,7 @@ def test_teaching_adds_to_a_model_that_the_user_opened_and_forgetting_brings_it_
     assert visitor.model is own
 
 
-def test_the_prompt_covers_the_window_and_stopping_early_changes_nothing(visitor, starter):  # noqa: F811
+def test_the_prompt_covers_the_window_and_stopping_early_changes_nothing(visitor, starter):
     panel, driver = visitor.panel, visitor.driver
     driver.click(panel.teach_button)
     assert "Type a name" in panel.status.text() and not panel.busy
@@ -194,6 +193,9 @@ def test_the_prompt_covers_the_window_and_stopping_early_changes_nothing(visitor
     driver.redraw()
     assert driver.window.childAt(driver.window.docks["Outputs"].geometry().center()) is panel.stage
     assert panel.stage.body.joints_m is not None
+    (notice := driver.window.notice).tell("News stays above it.")
+    driver.redraw()
+    assert notice.isAncestorOf(driver.window.childAt(notice.geometry().center()))
     driver.qtbot.keyClick(panel.stage.stop_button, Qt.Key.Key_Escape)
     assert not panel.busy and "No take" in panel.status.text()
     assert visitor.model is starter and teach.lessons() == []

@@ -103,7 +103,6 @@ def test_the_map_adds_up_to_the_gap_and_the_views_follow_a_click(evaluated):
 
 
 def test_the_part_that_is_named_and_offered_is_the_maps_heaviest_row(evaluated):
-    click_cell(evaluated, CLAP, CLAP).why_button.click()
     why = ask_why(evaluated)
     by_part = why.heatmap.cells.sum(axis=1)
     first, last = (PARTS[part].label for part in (by_part.argmax(), by_part.argmin()))

@@ -85,7 +85,7 @@ class Stage(Canvas):
     def eventFilter(self, watched: QObject | None, event: QEvent | None) -> bool:
         if isinstance(watched, QWidget) and isinstance(event, QResizeEvent):
             self.setGeometry(watched.rect())
-        elif event and event.type() == QEvent.Type.UpdateRequest and self.isVisible():
+        elif event and event.type() == QEvent.Type.LayoutRequest and self.isVisible():
             self.raise_()  # A panel that is brought up meanwhile would show through.
         return False
 

@@ -108,4 +108,6 @@ def _combo(tooltip: str) -> QComboBox:
     combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     combo.setMinimumContentsLength(6)
     combo.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+    if (choices := combo.view()) is not None:
+        choices.setMinimumWidth(combo.fontMetrics().horizontalAdvance(_OTHER_BASE) + 24)
     return combo
