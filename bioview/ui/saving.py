@@ -70,8 +70,8 @@ class Saving:
         return export.ask_path(self._window, title, name, {"bvrec": "bioview recording"})
 
     def _export_contributions(self) -> None:
-        if analysis := self._feed.snapshot.analysis:
-            export.export_contributions(self._window, analysis)
+        snapshot = self._feed.snapshot
+        export.export_contributions(self._window, snapshot.analysis, snapshot.source)
 
     def _export_events(self) -> None:
         snapshot = self._feed.snapshot

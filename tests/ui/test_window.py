@@ -309,7 +309,9 @@ def test_panels_and_numbers_are_exported(paused, performance, save_as, tmp_path)
         assert [row["action"] for row in csv.DictReader(file)] == [e.action for e in performance[1]]
     save_as(tmp_path / "cells.csv")
     paused.window.saving.contributions.trigger()
-    assert "RightForeArm" in (tmp_path / "cells.csv").read_text(encoding="utf-8")
+    with (tmp_path / "cells.csv").open(encoding="utf-8-sig") as file:
+        cells = {(row["clip"], row["part"]) for row in csv.DictReader(file)}
+    assert (paused.shown.source, "RightForeArm") in cells
 
 
 def test_an_event_on_the_timeline_offers_to_be_a_training_example(paused, performance):
