@@ -8,6 +8,9 @@ from bioview.formats.options import UNITS, UP_AXES, Ambiguous, Choice
 
 ADULT_M = 1.72
 _SAMPLE_FRAMES = 200
+_USUAL_UP_AXES = ("y", "z", "-y")
+_NEAREST_M = 0.5
+"""No sensor tracks a body that is nearer."""
 _ADULT_SPANS_M = {
     (J.ShoulderLeft, J.ElbowLeft): 0.28,
     (J.ShoulderRight, J.ElbowRight): 0.28,
@@ -132,24 +135,27 @@ def shares_upright(body: Floats) -> dict[str, float]:
     return {a: float((along @ TURNS[a][1] > 0.7).sum() / max(len(along), 1)) for a in UP_AXES}
 
 
-def up_axis(body_m: Floats, expects_y: bool) -> str:
+def up_axis(body_m: Floats, is_kinect: bool) -> str:
     """The axis that points up. A body along x or z may be lying down, so the floor has a say."""
     share = shares_upright(body_m)
     likeliest = max(UP_AXES, key=share.__getitem__)
-    on_floor = {axis: _is_on_floor(body_m @ TURNS[axis][1]) for axis in UP_AXES}
-    if share["z"] >= 0.1 and on_floor["z"] and not (share["y"] >= 0.1 and on_floor["y"]):
-        return "z"
-    starts_upright = share["y"] >= 0.1 and shares_upright(body_m[:3])["y"] > 0
-    if min(share["y"], share["z"]) >= 0.1 and not (starts_upright or on_floor["y"]):
-        raise ask_up("z")  # Someone who bends or lies down, or else someone who gets up.
-    if likeliest == "y" or starts_upright or (on_floor["y"] and likeliest != "-y"):
+    floors = [axis for axis in UP_AXES if _is_on_floor(body_m @ TURNS[axis][1])]
+    stood = [axis for axis in _USUAL_UP_AXES if share[axis] >= 0.1 or axis == likeliest]
+    stood = [axis for axis in stood if axis in floors] or stood
+    if len(stood) > 1:  # Someone who bends or lies down, or else someone who gets up.
+        if shares_upright(body_m[:3])["y"] > 0:
+            return "y"
+        raise ask_up(next(axis for axis in stood if axis != "y"))
+    along = stood[0] if stood else likeliest
+    if along in ("y", "-y") or (along == "z" and "z" in floors):
+        return along
+    if "y" in floors or (is_kinect and "x" in along):
         return "y"
-    if expects_y and (share["y"] >= 0.1 or "x" in likeliest):
-        return "y"
-    is_usual = likeliest == "-y" or (not expects_y and (likeliest == "z" or on_floor[likeliest]))
-    if is_usual and all(share[axis] < 0.1 for axis in ("y", "z") if axis != likeliest):
-        return likeliest
-    raise ask_up(likeliest)
+    height_m, depth_m = median(body_m[..., 1]), median(body_m[..., 2])
+    may_lie_before_it = is_kinect and (depth_m > _NEAREST_M or abs(height_m) < 1.2)
+    if (along == "z" or along in floors) and not may_lie_before_it:
+        return along
+    raise ask_up(along)
 
 
 def stands_on_z(body_m: Floats) -> bool:
@@ -169,9 +175,9 @@ def ask_up(likeliest: str) -> Ambiguous:
 
 
 def _is_on_floor(heights_m: Floats) -> bool:
-    """The lowest joint is near 0, and not because the body is measured from its hips."""
+    """The lowest joint is near 0, in a body that has hips and is not measured from them."""
     lowest_m = median(np.fmin.reduce(heights_m, axis=1))
-    return abs(lowest_m) < 0.15 and not median(heights_m[:, J.HipCenter]) < 0.03
+    return abs(lowest_m) < 0.15 and median(heights_m[:, J.HipCenter]) > 0.03
 
 
 def _forward(body: Floats) -> Floats:
@@ -184,30 +190,39 @@ def faces_away(body: Floats) -> bool:
     return median(_forward(body)[:, 2]) > 0
 
 
-def faces_origin(body_m: Floats) -> bool | None:
-    """None where the body is too near the origin for a sensor to stand there."""
+def faces_sensor(body_m: Floats) -> bool:
+    """The body stands along z from the origin and looks back at it, as a Kinect sees everyone."""
     neck_m = body_m[:, J.ShoulderCenter] * [1, 0, 1]
-    if not median(np.linalg.norm(neck_m, axis=-1)) > 0.8:
-        return None
-    return not median((_forward(body_m) * neck_m).sum(axis=-1)) > 0
+    looks_back = median((_forward(body_m) * neck_m).sum(axis=-1)) < 0
+    return looks_back and median(neck_m[:, 2]) > _NEAREST_M and not faces_away(body_m)
 
 
-def handedness(body_m: Floats) -> float:
-    """Positive where toes, knees and hands are in front, as right-handed axes have them.
+def handedness(body: Floats) -> float:
+    """Above 1 where the limbs are clearly a person's in right-handed axes, and below -1 for the
+    mirror image.
 
-    It is their mean lead in metres, and each is capped so that none decides alone.
+    In each frame, each limb votes from -1 to 1: toes point forward, knees and elbows bend one way
+    only, and hands reach far only in front. A slight bend or reach is noise, and has no vote.
+    Bones that change in length show a tracker that is guessing, so they take a larger majority.
     """
-    forward = _forward(body_m)[:, None]
-
-    def pair(left: J) -> Floats:
-        return body_m[:, [left, left + 4]]
-
-    leads = (
-        pair(J.FootLeft) - pair(J.AnkleLeft),
-        pair(J.KneeLeft) - (pair(J.HipLeft) + pair(J.AnkleLeft)) / 2,
-        (pair(J.ShoulderLeft) + pair(J.WristLeft)) / 4 - pair(J.ElbowLeft) / 2,
-        (pair(J.WristLeft) - pair(J.ShoulderLeft)) / 2,
+    body_m = body * ADULT_M / stature(body)
+    shoulder, elbow, wrist, hip, knee, ankle, foot = (
+        body_m[:, [left, left + 4]]
+        for left in (J.ShoulderLeft, J.ElbowLeft, J.WristLeft, *range(J.HipLeft, J.HipRight))
     )
-    caps_m = (0.05, 0.05, 0.025, 0.075)
-    ahead_m = ((lead * forward).sum(axis=-1) for lead in leads)
-    return sum(_mean(np.clip(a, -cap, cap)) for a, cap in zip(ahead_m, caps_m, strict=True))
+    shoulders, hips = (_unit_vectors(np.diff(pair, axis=1)) for pair in (shoulder, hip))
+    across = np.nansum([shoulders, hips], axis=0)
+
+    def vote(reach_m: Floats, ahead: Floats, noise_m: float, sure_m: float) -> float:
+        lead_m = (reach_m * ahead).sum(axis=-1)
+        return _mean(np.sign(lead_m) * np.interp(np.abs(lead_m), [noise_m, sure_m], [0, 1]))
+
+    # An upper arm that is held out sideways shows no hinge, so this one is not of unit length.
+    flexing = np.cross(_unit_vectors(shoulder - elbow), shoulders)
+    votes = (
+        vote(foot - ankle, _unit_vectors(np.cross(knee - ankle, across)), 0, 0.05)
+        + vote(knee - ankle, _unit_vectors(np.cross(hip - ankle, across)), 0.03, 0.06) / 2
+        + vote(wrist - elbow, flexing, 0.03, 0.08)
+        + vote(wrist - shoulder, _forward(body_m)[:, None], 0.1, 0.2)
+    )
+    return votes / (0.45 + 7 * wobble(body))

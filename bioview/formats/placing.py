@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bioview.core.arrays import Floats
+from bioview.core.body import Joint as J
 from bioview.formats import anatomy, landmarks
 from bioview.formats.options import HANDS, UNITS, Ambiguous, Choice, ReadOptions
 from bioview.formats.rigs import JUMBLE, Rig
@@ -31,10 +32,6 @@ SENSOR = Space(1.0, is_sensor=True)
 OWN_TABLE = Space(is_own=True)
 
 _TALLEST_M = 3.5
-_NOISE_M = 0.06
-"""A Kinect's noise can take `anatomy.handedness` this far below 0."""
-_CLEAR_M = 0.11
-"""Not even noise and hands behind the back take it this far."""
 
 
 def find_placing(
@@ -66,7 +63,8 @@ def find_placing(
     if space.is_rig:
         placing = placing @ _HALF_TURN
     keeps_heading = space.is_rig or (rig.is_kinect and up == "y")
-    if (options.handed or _handed(body @ placing, rig, space, notes)) == "left":
+    is_expected_right = space.is_rig or space.is_own or _is_as_tracked(body @ placing, rig, up)
+    if (options.handed or _handed(body @ placing, is_expected_right, notes)) == "left":
         placing, keeps_heading = placing @ _REFLECTION, False
     turns = not keeps_heading and anatomy.faces_away(body @ placing)
     return placing @ _HALF_TURN if turns else placing
@@ -90,7 +88,7 @@ def _as_promised(body_m: Floats, options: ReadOptions, notes: list[str]) -> Floa
         if share[along] > 0.5 and share["y"] < 0.1:
             notes.append(f"Its body points along {along}, and y is taken to be up (see --up).")
     placing = anatomy.TURNS[options.up or "y"].T
-    if not options.handed and anatomy.handedness(body_m) < -_NOISE_M:
+    if not options.handed and anatomy.handedness(body_m) < -1:
         notes.append("Its toes and hands point backwards, and were left so (see --handed).")
     return placing @ _REFLECTION if options.handed == "left" else placing
 
@@ -99,8 +97,10 @@ def _up_axis(body_m: Floats, rig: Rig) -> str:
     """MediaPipe has y down, also for someone who lies on the floor, unless a recorder turned it."""
     if rig.is_mediapipe and landmarks.is_from_hips(body_m):
         share = anatomy.shares_upright(body_m)
+        if share["z"] > 0.5:
+            raise anatomy.ask_up("z")
         return "y" if share["y"] > share["-y"] else "-y"
-    return anatomy.up_axis(body_m, expects_y=rig.is_kinect and not rig.is_azure)
+    return anatomy.up_axis(body_m, is_kinect=rig.is_kinect and not rig.is_azure)
 
 
 def _unit_m(body: Floats, in_picture: bool, notes: list[str]) -> float:
@@ -118,11 +118,13 @@ def _unit_m(body: Floats, in_picture: bool, notes: list[str]) -> float:
     return anatomy.ADULT_M / height
 
 
-def _handed(body_m: Floats, rig: Rig, space: Space, notes: list[str]) -> str:
-    left_below_m, right_above_m = _doubtful_leads_m(body_m, rig, space)
-    if (lead_m := anatomy.handedness(body_m)) >= right_above_m:
+def _handed(body_m: Floats, is_expected_right: bool, notes: list[str]) -> str:
+    """Axes that there is reason to take for right-handed need more evidence against them."""
+    evidence = anatomy.handedness(body_m) + 2 * is_expected_right
+    if evidence > 1:
         return "right"
-    if lead_m < left_below_m:
+    # Only the toes show for sure that someone is not just reaching behind their back.
+    if evidence < (-1 if np.isfinite(body_m[:, [J.FootLeft, J.FootRight]]).any() else -1.5):
         notes.append("Its axes are left-handed, so one was reversed (see --handed).")
         return "left"
     raise Ambiguous(
@@ -134,21 +136,9 @@ def _handed(body_m: Floats, rig: Rig, space: Space, notes: list[str]) -> str:
     )
 
 
-def _doubtful_leads_m(body_m: Floats, rig: Rig, space: Space) -> tuple[float, float]:
-    """The range of `anatomy.handedness` that settles nothing. The more reason a file has to be
-    right-handed, the lower it lies."""
-    if space.is_rig or space.is_own:
-        return -_CLEAR_M, -_CLEAR_M
-    if rig.is_kinect and not rig.is_azure:
-        # These sensors take everyone to face them, so any reversed axis shows as a turned back.
-        faces_sensor, faces_away = anatomy.faces_origin(body_m), anatomy.faces_away(body_m)
-        if faces_sensor and not faces_away:
-            return -_CLEAR_M, -_CLEAR_M
-        if faces_sensor is False or (faces_sensor is None and faces_away):
-            return 0.0, _NOISE_M
-        return -_NOISE_M, -0.02
-    if rig.is_azure and anatomy.faces_origin(body_m):
-        return -_CLEAR_M, -_CLEAR_M
-    if rig.is_mediapipe and not anatomy.faces_away(body_m):
-        return -_CLEAR_M, -_CLEAR_M
-    return -_NOISE_M, 0.02
+def _is_as_tracked(body_m: Floats, rig: Rig, up: str) -> bool:
+    """It stands as its tracker would have put it. Centred on its hips, a body shows no such thing:
+    a reversed z leaves its shoulders as they were."""
+    if rig.is_mediapipe:
+        return up == "-y" and not anatomy.faces_away(body_m)
+    return rig.is_kinect and anatomy.faces_sensor(body_m)

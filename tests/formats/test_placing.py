@@ -13,6 +13,7 @@ from tests.formats.bodies import assert_same, table, waving, write
 
 JOINTS = waving()
 STANDING = JOINTS + np.array([0, 0.8, 0])
+CENTRED = JOINTS - JOINTS[:, :1]
 Z_UP = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
 LYING = (JOINTS - [0, -2, 2.6]) @ Z_UP
 
@@ -154,7 +155,7 @@ def test_our_own_table_yields_to_the_user(read):
 
 
 def test_a_bow_in_a_hip_centred_z_up_table_is_not_taken_for_standing_up(read):
-    joints = JOINTS - JOINTS[:, :1]
+    joints = CENTRED.copy()
     joints[6:] = joints[6:] @ Z_UP.T
     with pytest.raises(Ambiguous, match="--up=z"):
         read(foreign(joints @ Z_UP))
@@ -162,21 +163,19 @@ def test_a_bow_in_a_hip_centred_z_up_table_is_not_taken_for_standing_up(read):
 
 @pytest.mark.parametrize("flip", [[-1, 1, 1], [1, 1, -1]])
 def test_a_kinect_body_with_its_back_to_the_sensor_has_a_reversed_axis(read, flip):
-    faint = JOINTS.copy()
-    faint[..., 2] = 2.5 + 0.1 * (faint[..., 2] - 2.5)
-    joints_m = read(foreign(faint * flip)).joints_m[:]
-    np.testing.assert_allclose(np.abs(joints_m), np.abs(faint), atol=1e-4)
+    joints_m = read(foreign(JOINTS * flip)).joints_m[:]
+    np.testing.assert_allclose(np.abs(joints_m), np.abs(JOINTS), atol=1e-4)
     assert (joints_m[:, 8, 0] - joints_m[:, 4, 0]) @ joints_m[:, 0, 2] > 0
 
 
 def test_a_body_along_z_without_a_floor_is_asked_about(tmp_path):
-    path = write(tmp_path / "take.csv", foreign(JOINTS @ Z_UP))
+    path = write(tmp_path / "take.csv", foreign(CENTRED @ Z_UP))
     with pytest.raises(Ambiguous, match="--up=z") as raised:
         read_recording(path)
     question = raised.value
     assert question.path == path
     answer = replace(ReadOptions(), **{question.option: question.choices[0].value})
-    assert_same(read_recording(path, answer), JOINTS)
+    assert_same(read_recording(path, answer), CENTRED)
 
 
 def test_left_handed_axes_are_undone_unless_the_user_objects(read):

@@ -7,7 +7,9 @@ from bioview.core.body import Joint as J
 from bioview.core.errors import BioviewError
 from bioview.formats.datasets import read_data_set
 from bioview.formats.joint_table import write_joint_table
+from bioview.formats.options import Ambiguous
 from bioview.formats.reading import read_recording
+from tests.formats.bodies import table, write
 
 # Durations are the span of each file's own stamps, or its frames over its rate.
 DURATIONS_S = {
@@ -74,3 +76,18 @@ def test_public_sets(data, name, takes, labels, skipped):
     assert (len(data_set.takes), len(data_set.skipped)) == (takes, skipped)
     assert sum(len(take.labels) for take in data_set.takes) == labels
     assert data_set.test_subjects[:2] == ("2", "4")
+
+
+@pytest.mark.parametrize("flip", [[1, 1, 1], [1, 1, -1]], ids=["as recorded", "z reversed"])
+def test_noisy_hip_centred_clips_are_read_rightly_or_asked_about(data, tmp_path, flip):
+    """Subject 2 of UTKinect often turns away from the sensor, which then guesses."""
+    takes = read_data_set(data / "utkinect", subjects=["2"]).takes
+    asked = 0
+    for clip_m in (take.cut(label).joints_m[:] for take in takes for label in take.labels):
+        centred_m = clip_m - clip_m[:, :1]
+        path = write(tmp_path / "clip.csv", table(centred_m * flip, heading="{name}{AXIS}"))
+        try:
+            np.testing.assert_allclose(read_recording(path).joints_m[:], centred_m, atol=1e-4)
+        except Ambiguous:
+            asked += 1
+    assert asked < 10
