@@ -16,6 +16,8 @@ from bioview.formats.placing import Space
 from bioview.formats.text import MAX_JOINTS, check_count, read_text, shown
 
 _USUAL_RATE_HZ = 120.0
+_BLANKS = re.compile(r"#.*|,(?!\d)")
+"""Comments and commas, which the format passes over. A decimal comma stays, to be refused."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +42,7 @@ def read_amc(text: str, path: Path, skeleton: Path | None) -> Capture:
     if not (start := re.search(r"(?m)^[ \t]*\d+[ \t]*$", text)):
         raise BadFile("holds no frames of an AMC motion. Export it again.")
     head = text[: start.start()].upper()
-    counter, motion = _read_frames(text[start.start() :], notes)
+    counter, motion = _read_frames(re.sub("#.*", "", text[start.start() :]), notes)
     for name, channels in ((bone.name, len(bone.channels)) for bone in bones):
         if len(motion.get(name, ())) != channels:
             raise BadFile(
@@ -82,7 +84,7 @@ def _find_skeleton(path: Path) -> tuple[Path, list[str]]:
 @lru_cache(maxsize=16)
 def _read_asf(path: Path, changed_ns: int) -> tuple[_Bone, ...]:
     """The bones, each after its parent. `changed_ns` keeps an edited file out of the cache."""
-    text = re.sub("#.*", "", read_text(path, 5_000_000).lower())
+    text = _BLANKS.sub(" ", read_text(path, 5_000_000).lower())
     sections = dict(re.findall(r"(?ms)^[ \t]*:(\w+)(.*?)(?=^[ \t]*:|\Z)", text))
     try:
         with np.errstate(all="ignore"):  # Absurd numbers end as lost joints.
@@ -92,7 +94,10 @@ def _read_asf(path: Path, changed_ns: int) -> tuple[_Bone, ...]:
 
 
 def _fields(block: str) -> dict[str, list[str]]:
-    return {words[0]: words[1:] for words in map(str.split, block.split("\n")) if words}
+    fields: dict[str, list[str]] = {}
+    for keyword, *words in filter(None, map(str.split, block.split("\n"))):
+        fields.setdefault(keyword, []).extend(words)
+    return fields
 
 
 def _bones(sections: dict[str, str]) -> Iterator[_Bone]:

@@ -18,6 +18,7 @@ from bioview.formats.options import Ambiguous, BadFile, ReadOptions, naming
 from bioview.formats.public_sets import KTH, find_public_set, kth_entries
 from bioview.formats.reading import DEFAULTS, SUFFIXES, VIDEO_SUFFIXES, read_original
 from bioview.formats.subjects import (
+    folded,
     is_numbered_subject,
     plain_name,
     subject_in_name,
@@ -57,9 +58,11 @@ def read_data_set(
     with naming(path):
         plan = _plan(path, options)
         check_count(len(plan.entries), MAX_FILES, "files")
-        entries = _of_subjects(_spelled_alike(_with_app_labels(plan)), subjects, plan.skipped)
-        takes = _read(entries, options, plan.skipped, progress)
-        if not takes:
+        entries = _with_app_labels(plan)
+        takes = _read(
+            _of_subjects(entries, subjects, plan.skipped), options, plan.skipped, progress
+        )
+        if not (takes := _spelled_alike(takes, entries)):
             raise _nothing_usable(plan.skipped)
     present = {take.subject for take in takes}
     tested = tuple(subject for subject in plan.test_subjects if subject in present)
@@ -142,7 +145,8 @@ def _is_sorted_by_action(folder: Path, entries: Sequence[Entry]) -> bool:
     """Whether someone has sorted a public set's clips into folders named in their own words."""
     actions: dict[str, set[str]] = defaultdict(set)
     for entry in entries:
-        actions[_action_folder(folder, entry.path) or ""].update(filter(None, [entry.action]))
+        name = folded(_action_folder(folder, entry.path) or "")
+        actions[name].update(filter(None, [entry.action]))
     every = [action for inside in actions.values() for action in inside]
     is_split = len(actions) > 1 and "" not in actions
     is_a_volume = max(map(len, actions.values())) >= _VOLUME_ACTIONS
@@ -154,7 +158,7 @@ def _by_folder(folder: Path, entry: Entry) -> Entry:
     action = _action_folder(folder, entry.path)
     parts = [part for part in reversed(entry.path.relative_to(folder).parts) if part != action]
     subject = entry.subject or next(filter(None, map(subject_in_name, parts)), None)
-    if action == BACKGROUND:
+    if folded(action or "") == BACKGROUND:
         return Entry(entry.path, subject, labels=())
     return Entry(entry.path, subject, action, prefers_own_labels=True)
 
@@ -190,10 +194,23 @@ def _with_app_labels(plan: _Plan) -> list[Entry]:
     return entries
 
 
-def _spelled_alike(entries: list[Entry]) -> list[Entry]:
-    """Or else Anna in one file's labels would train a model that is tested on anna."""
-    usual = usual_spellings(entry.subject for entry in entries if entry.subject)
-    return [replace(entry, subject=usual.get(entry.subject or "")) for entry in entries]
+def _spelled_alike(takes: list[Take], entries: Sequence[Entry]) -> list[Take]:
+    """Or else Wave would be told from wave, and Anna would train a model that is tested on anna.
+
+    Every entry has a say, so that a name does not change with the subjects who are chosen.
+    """
+    listed = [entry.action for entry in entries if entry.action]
+    listed += [label.action for entry in entries for label in entry.labels or ()]
+    recorded = {label.action for take in takes for label in take.labels}
+    actions = usual_spellings(listed + sorted(recorded.difference(listed)))
+    subjects = usual_spellings(entry.subject for entry in entries if entry.subject)
+
+    def respelled(take: Take) -> Take:
+        labels = tuple(replace(label, action=actions[label.action]) for label in take.labels)
+        recording = replace(take.recording, labels=labels)
+        return Take(recording, labels, subjects.get(take.subject or ""), take.is_stream)
+
+    return list(map(respelled, takes))
 
 
 def _of_subjects(

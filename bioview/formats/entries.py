@@ -32,7 +32,7 @@ def to_takes(entry: Entry, recording: Recording, skipped: list[str]) -> list[Tak
     if entry.prefers_own_labels and len(recording.labels) > 1:
         entry = replace(entry, action=None)
     if entry.action and not entry.labels:
-        return [_take(Take.clip(recording, entry.action, entry.subject))]
+        return [Take.clip(recording, entry.action, entry.subject)]
     if entry.labels is None and not recording.labels:
         raise BadFile("has no labels. Label it in the workbench, or list it in a labels.csv.")
     labels = recording.labels if entry.labels is None else _inside(entry, recording, skipped)
@@ -40,14 +40,10 @@ def to_takes(entry: Entry, recording: Recording, skipped: list[str]) -> list[Tak
         return []
     if entry.are_clips:
         cuts = ((recording.between(label.start_s, label.end_s), label) for label in labels)
-        return [_take(Take.clip(cut, label.action, entry.subject)) for cut, label in cuts]
+        return [Take.clip(cut, label.action, entry.subject) for cut, label in cuts]
     if entry.action:
         labels = (Label(entry.action, 0.0, recording.duration_s), *labels)
-    return [_take(Take(recording, labels, entry.subject, is_stream=True))]
-
-
-def _take(take: Take) -> Take:
-    return replace(take, recording=replace(take.recording, labels=take.labels))
+    return [Take(recording, labels, entry.subject, is_stream=True)]
 
 
 def _inside(entry: Entry, recording: Recording, skipped: list[str]) -> tuple[Label, ...]:

@@ -20,10 +20,10 @@ Found = Mapping[str, int]
 _LIMBS = {
     "Elbow": "elbow forearm lowerarm lowerarm01 lowarm armlower farm radius forearmbend elb",
     "Shoulder": "upperarm upperarm01 uparm armupper uarm humerus shldr shldrbend arm shoulder sho",
-    "Wrist": "wrist hand wra",
+    "Wrist": "wrist hand wra palm",
     "Hand": "hand handmiddle1 middle1 middle01 mid1 handmid1 fmiddle01 middleproximal "
-    "middlefinger1 finger2 finger31 handindex1 index1 index01 fingers finger1 index fin handtip "
-    "handend wristend fingerbase",
+    "middlefinger1 finger2 finger31 finger3proximal handindex1 index1 index01 fingers finger1 "
+    "index fin handtip handend wristend fingerbase",
     "Knee": "knee shin calf shank lowerleg lowerleg01 lowleg leglower tibia leg kne",
     "Hip": "upleg upperleg upperleg01 legupper thigh thighbend femur hip leg asi",
     "Ankle": "ankle talus foot ank",
@@ -46,7 +46,7 @@ _LANDMARKS = ("ear", "eyeinner")
 _SIDES = {"left": ("left", "l", "lt", "lft"), "right": ("right", "r", "rt", "rgt")}
 _FILLERS = {
     *("pos", "position", "joint", "jnt", "bone", "camera", "world", "c", "type", "coord"),
-    "stretch",
+    *("stretch", "m"),
 }
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _FEWEST_OF_A_PERSON = 6
@@ -72,6 +72,12 @@ _SPELLINGS = _spellings()
 def words(name: str) -> list[str]:
     """The lower-case words and numbers of a name such as ``mixamorig:LeftHandIndex1``."""
     return [word.casefold() for word in _WORD.findall(name)]
+
+
+@lru_cache(maxsize=4096)
+def squashed(name: str) -> str:
+    """As bare lower-case letters and digits."""
+    return "".join(words(name))
 
 
 class Known(NamedTuple):

@@ -13,12 +13,13 @@ from bioview.core.files import written_whole
 from bioview.core.recording import Recording
 from bioview.formats.capture import Capture, without_unseen
 from bioview.formats.csv_text import is_comment, records, split_cells
+from bioview.formats.joint_names import squashed
 from bioview.formats.numbers import Rows, is_number
 from bioview.formats.options import BadFile
 from bioview.formats.people import by_person, frames_of
 from bioview.formats.placing import OWN_TABLE, UNKNOWN
 from bioview.formats.table_clock import Clock, clock_columns, read_clock
-from bioview.formats.table_header import Header, squashed, triple
+from bioview.formats.table_header import Header, triple
 from bioview.formats.table_long import gathered
 from bioview.formats.text import MAX_JOINTS, check_count
 from bioview.formats.timing import clock_seconds, stated_rate_hz
@@ -118,7 +119,9 @@ def _visibility_columns(header: Header) -> list[int]:
             found.setdefault(named[1] or named[2] or "", []).append(column)
     if len(unnamed := found.get("", [])) == len(header.points):
         return unnamed
-    columns = [found.get(squashed(name)) for name in header.points]
+    columns = [
+        found.get(n) or found.get(n.replace("world", "")) for n in map(squashed, header.points)
+    ]
     return [column[0] for column in columns if column] if all(columns) else []
 
 

@@ -12,11 +12,11 @@ import numpy as np
 from bioview.core.arrays import Floats
 from bioview.formats import timing
 from bioview.formats.capture import Capture, without_unseen
+from bioview.formats.joint_names import squashed
 from bioview.formats.layouts import numbered
 from bioview.formats.options import BadFile
 from bioview.formats.people import by_person, frames_of
 from bioview.formats.placing import UNKNOWN
-from bioview.formats.table_header import squashed
 from bioview.formats.text import MAX_FRAMES, MAX_JOINTS, check_count
 
 # Keys are compared as bare lower-case letters and digits.
@@ -27,10 +27,12 @@ _IDS = ("trackingid", "bodyid", "id", "bodyindex")
 _RATES = ("fps", "framerate", "rate")
 _TIMES = {
     **dict.fromkeys(("recordtimestamp", "timestamp", "time", "relativetime", "t"), ""),
+    **dict.fromkeys(("elapsed", "elapsedtime", "frametime", "ts"), ""),
     **{key + unit: unit for key in ("timestamp", "time") for unit in ("usec", "us", "ms", "s")},
 }
 """With the unit that each key names."""
 _NOT_A_BODY = re.compile("face|hand|orient|rot|color|depth|2d")
+_VALUE_START = re.compile(r"[^\s,]")
 _FEWEST_POINTS = 6
 _DEEPEST = 6
 
@@ -84,19 +86,17 @@ def read_json_bodies(text: str) -> Capture:
 
 
 def _parse(text: str) -> Any:
-    """One JSON value, or a list of them where each line holds its own."""
+    """One JSON value, or a list of those that were written one after another."""
+    decoder, values, end = json.JSONDecoder(object_hook=_shrunk), [], 0
     try:
-        try:
-            return json.loads(text, object_hook=_shrunk)
-        except json.JSONDecodeError as error:
-            if error.msg != "Extra data":
-                raise
-        lines = (line.strip().rstrip(",") for line in text.split("\n"))
-        return [json.loads(line, object_hook=_shrunk) for line in lines if line]
+        while start := _VALUE_START.search(text, end):
+            value, end = decoder.raw_decode(text, start.start())
+            values.append(value)
     except (ValueError, RecursionError) as error:
         raise BadFile(
             f"is damaged or cut-off JSON ({error}). Mend it, or save it again."
         ) from error
+    return values[0] if len(values) == 1 else values
 
 
 def _shrunk(written: dict[str, Any]) -> Any:

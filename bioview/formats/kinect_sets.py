@@ -36,8 +36,8 @@ _PRECOG_ACTIONS = (
 
 
 def is_msr(head: Sequence[str], path: Path) -> bool:
-    """Rows of x, y, z and a confidence, under a name like a01_s01_e01 or as MSR spells numbers."""
-    is_named = re.search(r"a\d+_s\d+_e\d+", path.name)
+    """Rows of x, y, z and a confidence, under MSR's kind of name or as it spells numbers."""
+    is_named = re.search(r"a\d+_s\d+_e\d+_skeleton", path.name)
     number = r"[-+.\deE]+" if is_named else r"-?\d\.\d{7}e[-+]\d{3}"
     return all(re.fullmatch(rf"\s*(?:{number}\s+){{3}}{number}\s*", line) for line in head)
 
@@ -134,7 +134,8 @@ def _ntu_frames(filled: Sequence[tuple[int, str]]) -> Iterator[range]:
     at = 1
     while at < len(filled):
         end = at + 1 + body_lines * _count(filled[at])
-        if end > len(filled) or (end > at + 1 and len(filled[end - 1][1].split()) < 4):
+        widths = [len(line.split()) for _, line in filled[max(end - 2, at) : end]]
+        if end > len(filled) or widths[-1] < min(widths[0], 4):
             return
         yield range(at + 1, end, body_lines)
         at = end

@@ -13,12 +13,11 @@ from bioview.formats.csv_text import (
     split_cells,
     unguarded,
 )
-from bioview.formats.joint_names import words
+from bioview.formats.joint_names import squashed, words
 from bioview.formats.numbers import decimal_mark, to_number
 from bioview.formats.options import BadFile, naming
 from bioview.formats.subjects import plain_name, plain_subject
-from bioview.formats.table_header import top_lines
-from bioview.formats.text import read_text, shown
+from bioview.formats.text import read_text, shown, top_lines
 from bioview.formats.timing import clock_seconds
 
 HEADINGS = ("file", "action", "subject", "start", "end")
@@ -26,14 +25,16 @@ BACKGROUND = "(background)"
 """In place of an action, for a file that shows none."""
 MAX_LABELS_BYTES = 100_000_000
 
-_SECONDS = r"(time)?(in)?(s|secs?|seconds?|ms)?"
+_SECONDS = r"(time)?(in)?(s|secs?|seconds?|ms|msec|ssmsec)?"
 _SPELLINGS = {
-    "file": r"file(name|path)?s?|path|recording|video|clip",
-    "action": r"actions?(name|label)?|label|class|gesture|activity",
-    "subject": r"(subjects?|person|participant|actor|performer)(id|name|no|number)?",
-    "start": rf"(start|begin|onset|from){_SECONDS}",
-    "end": rf"(end|stop|offset|to){_SECONDS}",
+    "file": r"(media|video)?file(name|path)?s?|path|recording|video|clip",
+    "action": r"(actions?|class|gesture|activity|behaviou?r|label)(name|label)?",
+    "subject": r"(subj|subjects?|person|participant|actor|performer|user|patient|player)"
+    r"(id|name|no|number)?",
+    "start": rf"(t|time)?(start|begin|onset|from){_SECONDS}",
+    "end": rf"(t|time)?(end|stop|offset|to){_SECONDS}",
 }
+_SPAN_WORD = re.compile(r"^(?!.*name).*\b(start|begin|onset|end|stop|first|last|t 0\b)")
 _CLOCK = re.compile(r"(\d+:){1,2}\d+([.,]\d+|:\d{3})?")
 """Not a time code, whose last number counts frames at an unknown rate."""
 _NO_SUBJECT = {"", "-", "na", "n/a", "#n/a", "nan", "null"}
@@ -96,7 +97,7 @@ def _find_header(lines: Sequence[str]) -> _Header | None:
 
 def _columns(headings: Sequence[str]) -> dict[str, int]:
     """The documented heading wins over another word for the same thing."""
-    names = ["".join(words(heading)) for heading in headings]
+    names = list(map(squashed, headings))
     columns = {}
     for role, pattern in _SPELLINGS.items():
         if matches := [column for column, name in enumerate(names) if re.fullmatch(pattern, name)]:
@@ -110,12 +111,12 @@ def _checked(header: _Header | None) -> _Header:
             "is not a labels file: no line names the columns 'file' and 'action'. "
             f"Start it with {','.join(HEADINGS)}, or give the folder of a data set."
         )
-    names = ["".join(words(heading)) for heading in header.headings]
+    names = list(map(squashed, header.headings))
     if twice := [role for role in HEADINGS if names.count(role) > 1]:
         raise BadFile(f"has two columns called {twice[0]}. Remove one.")
     lacking = [role for role in ("start", "end") if role not in header.columns]
-    unclear = [h for h in header.headings if re.search(r"(?i)(?<![a-z])(start|end|first|last)", h)]
-    if len(lacking) == 1 or (lacking and any("name" not in h.lower() for h in unclear)):
+    has_spans = any(_SPAN_WORD.search(" ".join(words(heading))) for heading in header.headings)
+    if len(lacking) == 1 or (lacking and has_spans):
         raise BadFile(
             f"has no column '{lacking[0]}' in seconds, among {', '.join(header.headings)}. "
             "Give both 'start' and 'end' in seconds, or neither."
@@ -149,11 +150,12 @@ def _row(number: int, cells: list[str], header: _Header, mark: str) -> Row:
         )
     subject = None if text["subject"].lower() in _NO_SUBJECT else plain_subject(text["subject"])
     span_s = None if is_whole else (start_s, end_s)
-    return Row(number, text["file"], plain_name(text["action"]), subject, span_s)
+    action = BACKGROUND if text["action"].lower() == BACKGROUND else plain_name(text["action"])
+    return Row(number, text["file"], action, subject, span_s)
 
 
 def _seconds(cell: str, role: str, header: _Header, mark: str) -> float:
-    in_ms = cell and "ms" in words(header.headings[header.columns[role]])
+    in_ms = cell and re.search("(?<!ss)ms(ec)?$", squashed(header.headings[header.columns[role]]))
     try:
         seconds = to_number(re.sub(r"(?<=\d)\s*(s|sec)$", "", cell), mark) / (1000 if in_ms else 1)
     except ValueError:

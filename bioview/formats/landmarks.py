@@ -37,7 +37,8 @@ def is_from_hips(body: Floats) -> bool:
 def is_in_picture(body: Floats) -> bool:
     """x and y run from the top left corner, and depth from the hips."""
     hips, neck, head = (_usual_place(body, j) for j in (J.HipCenter, J.ShoulderCenter, J.Head))
-    is_other = abs(hips[2]) > 0.1 * neck[:2].sum() or head[1] > neck[1] + 0.1
+    rise = head[1] - neck[1] if np.isfinite(head[1]) else neck[1] - hips[1]
+    is_other = abs(hips[2]) > 0.1 * neck[:2].sum() or rise > 0.1
     return bool(neck[:2].min() > 0) and not (is_other or is_from_hips(body))
 
 
@@ -46,10 +47,13 @@ def unsquashing(body: Floats, notes: list[str]) -> Floats:
 
     As fractions, x and z are of the picture's width and y of its height, which the file omits.
     """
-    scales = np.array([1, 1, 1 / _depth_gain(body)])
-    if anatomy.median(body[:, J.ShoulderCenter, 1]) > 2:
+    neck_x, neck_y, _ = _usual_place(body, J.ShoulderCenter)
+    if neck_y > 2:
         notes.append("It is measured in a picture's pixels, so its depth is rough.")
-        return np.diag(scales)
+        # Many recorders leave z as a fraction of the width. The person is about halfway across.
+        width = 2 * neck_x if anatomy.median(np.abs(body[..., 2])) < 2 else 1
+        return np.diag([1, 1, width / _depth_gain(body * [1, 1, width])])
+    scales = np.array([1, 1, 1 / _depth_gain(body)])
     shape = _picture_shape(body * scales)
     notes.append(f"It is measured in a picture, taken to be {shape}, and its depth is rough.")
     return np.diag(scales * [_PICTURE_SHAPES[shape], 1, _PICTURE_SHAPES[shape]])

@@ -52,6 +52,10 @@ ORDERS: dict[str, tuple[str, ...]] = {
     ),
 }
 
+JOINT_COUNTS = sorted({len(order) for order in ORDERS.values()})
+HOLISTIC_COUNTS = (75, 501, 543)
+"""MediaPipe's landmarks of the body, followed by those of the hands, the face or both."""
+
 RATES_HZ = {"kinect-v1": 30.0, "kinect-v2": 30.0, "azure": 30.0, "openni": 30.0, "msr": 15.0}
 """The orders that come from a Kinect, with the rate at which each was recorded."""
 

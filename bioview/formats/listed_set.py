@@ -15,6 +15,8 @@ from bioview.formats.subjects import folded, usual_spellings
 def listed_entries(path: Path) -> tuple[list[Entry], list[str]]:
     """The entries, and a message for each row that cannot be used."""
     rows, skipped = read_labels_file(path)
+    if not (rows or skipped):
+        skipped.append(f"{path} lists no files under its header. Add a line for each.")
     actions = usual_spellings(row.action for row in rows)
     subjects = usual_spellings(row.subject for row in rows if row.subject)
     finder = _Finder(path.parent)

@@ -15,9 +15,13 @@ from bioview.formats.options import BadFile
 from bioview.formats.text import shown
 
 _BLOCK_ROWS = 2048
-_MISSING = re.compile(r"|--?|\?|<?n/?a>?|null|none|nil|-?∞|#[a-z][a-z/0]*[!?]?", re.IGNORECASE)
-"""Including a spreadsheet's errors, such as #N/A and #DIV/0!."""
+_MISSING = re.compile(
+    r"|--?|\?|<?n/?a>?|null|none|nil|-?∞|(-?1[.,])?#[a-z][a-z/0]*[!?]?|-?nan\(\w*\)", re.IGNORECASE
+)
+"""Including a spreadsheet's #N/A and #DIV/0!, and Visual C's -1.#IND and -nan(ind)."""
 _SPELLING = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2019": "'"})
+_LEFT_OVER = re.compile(r"(?<=\d)[,;]$")
+"""Of a second separator, as in ``0,1, 0,5`` or at the end of a line."""
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([ ',.])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
 _DECIMALS = re.compile(r"[-+]?[\d.,' ]*([.,])\d+(?:[eE][-+]?\d+)?")
 
@@ -32,6 +36,7 @@ def to_number(cell: str, mark: str = ".") -> float:
     """NaN for a cell that says "missing". Raises ValueError for text, and for a number such as
     1,234 among decimal points, which could mean two things."""
     cell = unicodedata.normalize("NFKC", cell).translate(_SPELLING).lstrip("'")
+    cell = _LEFT_OVER.sub("", cell)
     if _MISSING.fullmatch(cell):
         return math.nan
     if (grouped := _GROUPED.fullmatch(cell)) and grouped[1] != mark:
@@ -114,9 +119,10 @@ class Rows:
     def _row_floats(self, row: int, columns: Sequence[int], group: int) -> list[float]:
         number, cells = self.records[row][0], self.cells(row)
         if any(cells[self.width :]):
+            hint = " If commas are decimal marks there, separate the columns with semicolons."
             raise BadFile(
-                f"has {len(cells)} values on line {number}, where {self.width} belong. Mend that "
-                "line. If commas are decimal marks there, separate the columns with semicolons."
+                f"has {len(cells)} values on line {number}, where {self.width} belong. "
+                f"Mend that line or the header.{hint if self.separator == ',' else ''}"
             )
         if len(cells) < self.width and sum(column < len(cells) for column in columns) % group:
             raise BadFile(

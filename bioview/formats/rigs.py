@@ -16,7 +16,7 @@ from bioview.formats.joint_names import (
     find_bodies,
     listed,
 )
-from bioview.formats.layouts import ORDERS, RATES_HZ
+from bioview.formats.layouts import HOLISTIC_COUNTS, ORDERS, RATES_HZ
 from bioview.formats.options import LAYOUTS, Ambiguous, BadFile, Choice
 
 _FEWEST_JOINTS = 4
@@ -51,9 +51,10 @@ class Rig:
 
     @property
     def is_mediapipe(self) -> bool:
-        """All of its landmarks, or some of them: a nose, and nothing along the back."""
+        """All of its landmarks, or some of them: a nose or hips, and nothing along the back."""
         has_trunk = any(joint in self.assigned for joint in (J.HipCenter, J.ShoulderCenter, J.Head))
-        return "left footindex" in self.found or ("nose" in self.found and not has_trunk)
+        has_landmarks = "nose" in self.found or {"left shoulder", "left hip"} <= set(self.found)
+        return "left footindex" in self.found or (has_landmarks and not has_trunk)
 
     def body(self, points: Floats) -> Floats:
         """Frames x 20 x 3. Only the trunk's joints are made up, from the joints around them."""
@@ -128,6 +129,8 @@ def _misfit(rig: Rig, points: Floats) -> float:
 
 
 def _layouts_of(count: int) -> list[str]:
+    if count in HOLISTIC_COUNTS:
+        return ["mediapipe"]
     return [name for name in LAYOUTS if len(ORDERS[name]) == count]
 
 
@@ -142,7 +145,7 @@ def _chosen_layout(name: str, count: int) -> Rig:
             f"cannot be read with --joints {name}. Choose from {', '.join(LAYOUTS)}, "
             "or give pairs such as Bone7=HandLeft,Bone9=Head."
         )
-    if len(ORDERS[name]) != count:
+    if name not in _layouts_of(count):
         raise BadFile(
             f"has {count} joints, and {name} has {len(ORDERS[name])}. "
             "Give --joints another order, or pairs such as Bone7=HandLeft,Bone9=Head."

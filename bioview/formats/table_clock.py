@@ -8,30 +8,25 @@ import numpy as np
 
 from bioview.core.arrays import Floats
 from bioview.formats import timing
-from bioview.formats.joint_names import words
+from bioview.formats.joint_names import squashed, words
 from bioview.formats.numbers import Rows, to_number
 from bioview.formats.options import BadFile
-from bioview.formats.table_header import Header, squashed
+from bioview.formats.table_header import Header
 from bioview.formats.text import shown
 
-_TIME_WORDS = (
-    "time",
-    "stamp",
-    "elapsed",
-    "zeit",
-    "temps",
-    "tiempo",
-    "tempo",
-    "hora",
-    "clock",
-    "ticks",
+_TIME = re.compile(
+    "time|stamp|elapsed|zeit|temps|tiempo|tempo|hora|clock|ticks|"
+    "^(t|ts|s|secs?|seconds|ms|tms|millis|milliseconds|date)$"
 )
-_TIME_HEADINGS = {"t", "ts", "s", "sec", "secs", "seconds", "ms", "tms", "millis", "milliseconds"}
-_NOT_TIMES = {"delta", "dt", "start", "startime", "zone", "total", "duration"}
+_NOT_TIMES = {"delta", "dt", "start", "zone", "total", "duration"}
 _UNIT = re.compile(r"(?<=\d) ?(s|secs?|ms)$")
 _COUNTER = r"frame(s|id|no|nr|num|number|idx|index|count)?"
-_PACKED_TIME = re.compile(r"(?:20\d\d[01]\d[0-3]\d)?([0-2]?\d)([0-5]\d)([0-5]\d)(\d{3})")
-"""Hour or year to millisecond without a break, which would pass for one large number."""
+_PACKED_TIME = re.compile(
+    r"(?!\d{5}\.)(20\d\d_?[01]\d_?[0-3]\d_?)?([0-2]?\d)_?([0-5]\d)_?([0-5]\d)"
+    r"([._])?((?(1)\d+|(?(5)\d+|\d{3})))"
+)
+"""From the hour or year to a second's fraction, in a way that would pass for one large number.
+Five digits before a point are a spreadsheet's days."""
 
 
 class Clock(NamedTuple):
@@ -88,8 +83,7 @@ def _time_columns(header: Header) -> list[int]:
     columns = [
         column
         for column, name in enumerate(names)
-        if name in _TIME_HEADINGS or name == "date" or any(word in name for word in _TIME_WORDS)
-        if _NOT_TIMES.isdisjoint(words(header.headings[column]))
+        if _TIME.search(name) and _NOT_TIMES.isdisjoint(words(header.headings[column]))
     ]
     return sorted(columns, key=lambda column: names[column] != "time")
 
@@ -121,7 +115,7 @@ def _stamps(rows: Rows, column: int) -> tuple[Floats, bool]:
     """A column's values, and whether they are times of day, which are in seconds."""
     cells = rows.texts(column)
     if all(map(_PACKED_TIME.fullmatch, cells)):
-        cells = [_PACKED_TIME.sub(r"\1:\2:\3.\4", cell) for cell in cells]
+        cells = [_PACKED_TIME.sub(r"\2:\3:\4.\6", cell) for cell in cells]
     if rows.mark == ".":
         try:
             return _finite(np.array(cells, float)), False

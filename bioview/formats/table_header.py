@@ -5,16 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from bioview.formats.csv_text import SEPARATORS, split_cells
-from bioview.formats.joint_names import is_joint, recognise, words
+from bioview.formats.joint_names import is_joint, recognise, squashed, words
+from bioview.formats.layouts import JOINT_COUNTS
 from bioview.formats.numbers import is_number
 from bioview.formats.options import BadFile
-from bioview.formats.text import MAX_COLUMNS, check_count, shown
+from bioview.formats.text import MAX_COLUMNS, check_count, shown, top_lines
 
-_HEADER_LINES = 200
-_HEADER_CHARACTERS = 300_000
 _FEWEST_POINTS = 3
 _LONGEST_HEADING = 200
 _UNIT = re.compile(r"(?:\s*[\[(]\w*[^\Wxyz]\w*[\])]|[_ ](?:m|cm|mm))$", re.IGNORECASE)
@@ -59,31 +58,28 @@ class Header:
         return next((column for column, match in enumerate(matches) if match), None)
 
 
-@lru_cache(maxsize=4096)
-def squashed(heading: str) -> str:
-    return "".join(words(heading))
-
-
-def top_lines(lines: Sequence[str]) -> Sequence[str]:
-    """Those among which a table's first line is looked for."""
-    starts = accumulate(map(len, lines[: _HEADER_LINES - 1]), initial=0)
-    return lines[: sum(start < _HEADER_CHARACTERS for start in starts)]
-
-
 def find_header(lines: Sequence[str]) -> Header | None:
     for index, line in enumerate(top_lines(lines)):
         if not re.search("[xyzXYZ]|[a-zA-Z]{4}", line):
             continue
         headers = [_header(lines, index, mark) for mark in SEPARATORS if mark in line]
         if found := [header for header in headers if header]:
-            return max(found, key=lambda header: len(header.points))
+            header = max(found, key=lambda header: len(header.points))
+            marks = (mark for mark in (header.separator, *SEPARATORS) if _fits(header, lines, mark))
+            return replace(header, separator=next(marks, header.separator))
     return None
+
+
+def _fits(header: Header, lines: Sequence[str], separator: str) -> bool:
+    """Whether it gives the rows below a cell for each heading. A typed header may use another."""
+    below = lines[header.line + 1 : header.line + 1 + _LINES_BELOW]
+    return any(0 <= len(_cells(line, separator)) - len(header.headings) <= 1 for line in below)
 
 
 def _cells(line: str, separator: str) -> Cells:
     if line.count(separator) > MAX_COLUMNS and separator != " ":
         check_count(line.rstrip(separator).count(separator) + 1, MAX_COLUMNS, "columns")
-    cells = split_cells(line.lstrip("#\ufeff"), separator)[:MAX_COLUMNS]
+    cells = split_cells(line.lstrip("#%\ufeff"), separator)[:MAX_COLUMNS]
     return tuple(cell[-_LONGEST_HEADING:].strip("'") for cell in cells)
 
 
@@ -95,16 +91,21 @@ def _header(lines: Sequence[str], index: int, separator: str) -> Header | None:
     bare = [(at, at + 1, at + 2) for at in (m.start() for m in re.finditer("xyz", axes))]
     if len(bare) < _FEWEST_POINTS and (points := _named_points(headings)):
         return Header(index, separator, headings, points)
-    has_axes = set("xyz") <= set(axes)
+    header, has_axes = Header(index, separator, headings, {}), set("xyz") <= set(axes)
+    if "xy" in axes and not has_axes and _fits(header, lines, separator):
+        raise _only_2d()
     if not has_axes and sum(map(is_joint, headings)) < 2 * _FEWEST_POINTS:
         return None
     following = lines[index + 1 : index + 1 + _LINES_BELOW]
     below = [_cells(line, separator) for line in following if line.strip()]
-    header = Header(index, separator, headings, {})
     if len(bare) >= _FEWEST_POINTS:
         above = [_cells(line, separator) for line in lines[max(index - 5, 0) : index]]
         return _stacked_header(header, bare, above, below)
     return _long_header(header, axes, below) if has_axes else _header_of_names(header, below)
+
+
+def _only_2d() -> BadFile:
+    return BadFile("has x and y but no z, and bioview needs 3D joints. Open the video instead.")
 
 
 def _bare_axis(heading: str) -> str:
@@ -136,7 +137,7 @@ def _named_points(headings: tuple[str, ...]) -> dict[str, Columns]:
     points = {name: _xyz(axes) for name, axes in groups.items() if len(axes) == 3}
     partial = {name: axes for name, axes in groups.items() if len(axes) == 2 and is_joint(name)}
     if len(partial) >= _FEWEST_POINTS > len(points) and not any("z" in a for a in partial.values()):
-        raise BadFile("has x and y but no z, and bioview needs 3D joints. Open the video instead.")
+        raise _only_2d()
     if len(points) < _FEWEST_POINTS:
         return {}
     known = {found.plain for found in map(recognise, points) if found}
@@ -144,7 +145,9 @@ def _named_points(headings: tuple[str, ...]) -> dict[str, Columns]:
         if (found := recognise(name)) and found.plain not in known:
             (absent,) = set("xyz") - set(axes)
             raise BadFile(f"has no {absent} column for {shown(name)}. Add it, or check the header.")
-    return _with_one_pattern(points)
+    # MediaPipe's world landmarks are more exact than those in the picture beside them.
+    world = {name: columns for name, columns in points.items() if "world" in name.lower()}
+    return _with_one_pattern(world if len(world) >= _FEWEST_POINTS else points)
 
 
 def _by_name(headings: Sequence[str], style: re.Pattern[str]) -> dict[str, dict[str, list[int]]]:
@@ -174,8 +177,10 @@ def _xyz(axes: dict[str, list[int]]) -> Columns:
 def _with_one_pattern(points: dict[str, Columns]) -> dict[str, Columns]:
     """Where joints are only numbered, as in P0 to P31, put them in order and drop the rest."""
     patterns = {name: re.sub(r"\d+(?=\D*$)", "#", name) for name in points}
-    pattern, count = Counter(patterns.values()).most_common(1)[0]
-    if count < 10 or sum(recognise(name) is not None for name in points) > _FEWEST_POINTS:
+    counts = Counter(patterns.values())
+    pattern = max(counts, key=lambda pattern: (counts[pattern] in JOINT_COUNTS, counts[pattern]))
+    known = {found.plain for found in map(recognise, points) if found}
+    if counts[pattern] < 10 or len(known) > _FEWEST_POINTS:
         return points
     names = [name for name in points if patterns[name] == pattern]
     names.sort(key=lambda name: int(re.findall(r"\d+", name)[-1]))
@@ -204,7 +209,7 @@ def _header_of_names(header: Header, below: list[Cells]) -> Header | None:
     the first of three columns."""
     firsts: dict[str, int] = {}
     for column, heading in enumerate(header.headings):
-        if is_joint(name := re.sub(r"[_.\[ ]+[012]\]?$", "", heading)):
+        if is_joint(name := re.sub(r"[_.\[ ]+[0-3]\]?$", "", heading)):
             firsts.setdefault(name, column)
     columns = list(firsts.values())
     if len(columns) < 2 * _FEWEST_POINTS or not below:

@@ -11,8 +11,8 @@ from bioview.formats.joint_names import is_joint
 from bioview.formats.numbers import Rows
 from bioview.formats.placing import UNKNOWN
 from bioview.formats.table_clock import likeliest_clock
-from bioview.formats.table_header import top_lines
 from bioview.formats.table_long import gathered
+from bioview.formats.text import top_lines
 
 _NAME = re.compile(r"(?:(?:left|right) )?[a-z][a-z_]*(?: (?:left|right)\b)?", re.IGNORECASE)
 _NUMBER = r"-?\d+(?:{}\d+)?(?:[eE][-+]?\d+)?|[Nn]a[Nn]"

@@ -6,6 +6,7 @@ import numpy as np
 
 from bioview.core.arrays import Floats, Ints
 from bioview.formats.people import rounds
+from bioview.formats.subjects import usual_spellings
 from bioview.formats.text import MAX_JOINTS, check_count
 
 
@@ -16,6 +17,7 @@ def gathered(
 
     Each row has a joint's name and place, a person's id, and what it says about the time.
     """
+    joints = list(map(usual_spellings(joints).__getitem__, joints))
     names = [name for name in dict.fromkeys(joints) if name]
     check_count(len(names), MAX_JOINTS, "joints")
     if all(map(str.isdecimal, names)):

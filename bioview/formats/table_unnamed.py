@@ -1,5 +1,6 @@
 """Tables of bare numbers, whose columns are told by the body that they make."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -8,20 +9,22 @@ from bioview.core.arrays import Floats
 from bioview.formats import anatomy
 from bioview.formats.capture import Capture, without_lost, without_unseen
 from bioview.formats.csv_text import SEPARATORS, records, split_cells
-from bioview.formats.layouts import ORDERS, numbered
+from bioview.formats.layouts import JOINT_COUNTS, ORDERS, numbered
 from bioview.formats.numbers import Rows, is_number, to_number
 from bioview.formats.options import BadFile
 from bioview.formats.placing import UNKNOWN
 from bioview.formats.rigs import likeliest_layout
 from bioview.formats.table_clock import likeliest_clock
-from bioview.formats.table_header import top_lines
-from bioview.formats.text import MAX_COLUMNS, check_count
+from bioview.formats.text import MAX_COLUMNS, check_count, top_lines
 from bioview.formats.timing import stated_rate_hz
 
-_COUNTS = sorted({len(order) for order in ORDERS.values()})
 _STRIDES = (3, 4, 5, 7, 8, 9)
 """Columns for each joint: x, y, z, and perhaps confidences and a quaternion."""
 _MOST_EXTRAS = 4
+_GROUPS = re.compile(r"\d[, ]+-?\d+\.\d+ ?[)\]>;]")
+"""The end of a point such as (0.1, 0.5, 2.7) or 0.1,0.5,2.7; among others."""
+_NO_POINT = re.compile(r"([,;])(?= *\1)")
+_AS_BLANKS = str.maketrans(dict.fromkeys('()[]<>,;"', " "))
 
 _Arrangement = tuple[int, int, int]
 """The columns before the joints, the number of joints, and the columns of each."""
@@ -29,14 +32,16 @@ _Arrangement = tuple[int, int, int]
 
 def read_unnamed(lines: Sequence[str]) -> Capture:
     """A row holds a frame, or in a narrow table a joint."""
+    if any(map(_GROUPS.search, top_lines(lines)[-20:])):
+        lines = [_NO_POINT.sub(" nan" * 3, line).translate(_AS_BLANKS) for line in lines]
     rows, notes = _find_rows(lines).without_cut_end()
     values = _numbers(rows)
-    if rows.width >= 3 * _COUNTS[0]:
+    if rows.width >= 3 * JOINT_COUNTS[0]:
         lead, count, stride = _likeliest(values, _wide_arrangements(rows.width))
         spare = [*range(lead), *range(lead + count * stride, rows.width)]
     else:
         count, stride = _period(values), rows.width
-        if count not in _COUNTS:
+        if count not in JOINT_COUNTS:
             raise _no_joints()
         rows = rows.only(range(0, len(rows) - count + 1, count))
         values = values[: len(rows) * count].reshape(len(rows), -1)
@@ -56,7 +61,7 @@ def _period(values: Floats) -> int:
     """After how many rows a table with a row for each joint comes back to the same joint."""
     sample = np.clip(values[np.isfinite(values).any(axis=1)][:2000], -1e9, 1e9)
     sample /= np.fmax.reduce(sample, initial=-1e9) - np.fmin.reduce(sample, initial=1e9) + 1e-9
-    lags = range(_COUNTS[0], min(_COUNTS[-1] + 1, len(sample)))
+    lags = range(JOINT_COUNTS[0], min(JOINT_COUNTS[-1] + 1, len(sample)))
     gaps = {
         lag: np.nansum(np.abs(sample[lag:] - sample[:-lag])) / (len(sample) - lag) for lag in lags
     }
@@ -80,7 +85,7 @@ def _numbers(rows: Rows) -> Floats:
 
 def _find_rows(lines: Sequence[str]) -> Rows:
     """From the first line that has enough numbers for a body, or failing that for a joint."""
-    for fewest in 3 * _COUNTS[0], 3:
+    for fewest in 3 * JOINT_COUNTS[0], 3:
         for index, line in enumerate(top_lines(lines)):
             numbers = {s: _number_cells(line, s) for s in SEPARATORS if s in line}
             separator = max(numbers, key=lambda s: len(numbers[s]), default="")
@@ -123,7 +128,7 @@ def _joints(values: Floats, lead: int, count: int, stride: int) -> Floats:
 
 
 def _wide_arrangements(width: int) -> Iterator[_Arrangement]:
-    for count in _COUNTS:
+    for count in JOINT_COUNTS:
         for stride in _STRIDES:
             if 0 <= (extras := width - count * stride) <= _MOST_EXTRAS:
                 yield from ((lead, count, stride) for lead in range(extras, -1, -1))

@@ -1,6 +1,8 @@
 """Text files as lines, and the limits on their size."""
 
 import locale
+from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -14,6 +16,8 @@ MAX_JOINTS = 1_000
 MAX_COLUMNS = 10_000
 MAX_PEOPLE = 12
 
+_HEADER_LINES = 200
+_HEADER_CHARACTERS = 300_000
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", locale.getencoding()]
 
 
@@ -33,6 +37,12 @@ def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
     text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     check_count(text.count("\n"), MAX_LINES, "lines")
     return text
+
+
+def top_lines(lines: Sequence[str]) -> Sequence[str]:
+    """Those among which a table's first line is looked for."""
+    starts = accumulate(map(len, lines[: _HEADER_LINES - 1]), initial=0)
+    return lines[: sum(start < _HEADER_CHARACTERS for start in starts)]
 
 
 def check_count(count: int, limit: int, what: str) -> None:

@@ -23,6 +23,7 @@ _NAMED_TICKS_S = {
     r"us|µs|μs|usecs?|micros\w*": 1e-6,
     r"ns|nsecs?|nanos\w*": 1e-9,
     r"s|secs?|seconds?": 1.0,
+    r"mins?|minutes?": 60.0,
 }
 _CLOCK = re.compile(
     r"(?<![\d:])(?:(?P<h>\d+):)?(?P<m>\d\d?):(?P<s>\d\d?)"

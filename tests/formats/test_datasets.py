@@ -253,3 +253,19 @@ def test_one_labelled_recording_is_a_data_set(tmp_path):
     labels = (Label("wave", 0.1, 0.3),)
     write_bvrec(Recording(np.arange(12) / 25, JOINTS, labels=labels), tmp_path / "a.bvrec")
     assert summary(read_data_set(tmp_path / "a.bvrec")) == [(None, "wave")]
+
+
+def test_folders_and_recordings_that_differ_in_letter_case_are_one_action(tmp_path):
+    fill(tmp_path, "test/Bow/s1.csv train/bow/s2.csv train/bow/s3.csv train/(Background)/s4.csv")
+    stream = Recording(np.arange(12) / 25, JOINTS, labels=(Label("BOW", 0.1, 0.3),))
+    write_bvrec(stream, tmp_path / "s5.bvrec")
+    data_set = read_data_set(tmp_path)
+    assert sorted(summary(data_set)) == [
+        ("1", "bow"),
+        ("2", "bow"),
+        ("3", "bow"),
+        ("4",),
+        ("5", "bow"),
+    ]
+    assert all(take.recording.labels == take.labels for take in data_set.takes)
+    assert summary(read_data_set(tmp_path, subjects=["1"])) == [("1", "bow")]

@@ -65,6 +65,7 @@ def test_column_spellings(read, heading):
         ("time", lambda ms: 1518026639.637 + ms / 1000),
         ("timestamp_usec", lambda ms: 1000 * ms),
         ("RelativeTime", lambda ms: 636371559610000000 + 10_000 * ms),
+        ("Time (min)", lambda ms: ms / 60_000),
         ("Time", lambda ms: 42947.5 + ms / 86_400_000),
         ("time", lambda ms: f"0 days 00:00:40.{ms:03}000000"),
         ("time", lambda ms: f"2017-07-31T10:46:01.{ms:03}+02:00"),

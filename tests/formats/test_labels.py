@@ -82,6 +82,8 @@ def test_a_bad_row_is_named_and_the_rest_are_kept(tmp_path, row, cause):
         ("file,subject", "not a labels file"),
         ("file,action,start", "no column 'end'"),
         ("file,action,start_frame,end_frame", "in seconds"),
+        ("file,action,onset_frame,offset_frame", "in seconds"),
+        ("file,action,t0,t1", "in seconds"),
         ("file,action,Action", "two columns"),
     ],
 )
@@ -118,3 +120,17 @@ def test_app_labels_come_back_and_leave_the_original_alone(tmp_path, made, writa
     forget_labels(path)
     assert load_labels(path) is None
     assert path.read_bytes() == original
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Observation id,Media file,Subject,Behavior,Start (s),Stop (s)\no,a.csv,3,bow,0.5,1.5",
+        "Begin Time - ss.msec\tEnd Time - ss.msec\tlabel\tFile\tsubj\n0.5\t1.5\tbow\ta.csv\t3",
+        "filename,gesture_name,user_id,tStart (msec),tEnd (msec)\na.csv,bow,3,500,1500",
+    ],
+)
+def test_headings_of_other_tools(tmp_path, content):
+    (row,), faults = read_labels_file(write(tmp_path / "labels.csv", content))
+    assert (row.file, row.action, row.subject, row.span_s) == ("a.csv", "bow", "3", (0.5, 1.5))
+    assert not faults

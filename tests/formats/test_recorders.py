@@ -59,6 +59,7 @@ def test_a_line_for_each_joint(read, header, row, before):
 def test_lines_sorted_by_joint_or_with_some_missing(read):
     rows = lines("{name},{s},{x},{y},{z}")
     assert_same(read("\n".join(["joint,time,x,y,z", *sorted(rows)])), JOINTS)
+    rows[0] = rows[0].upper()
     del rows[25 * 3]
     expected = JOINTS.copy()
     expected[3, 0] = np.nan
@@ -72,10 +73,34 @@ def test_names_among_the_numbers_of_a_row(read, header):
     assert_same(read("\n".join([header, *rows])), JOINTS)
 
 
-@pytest.mark.parametrize("over", ["{0},,", "{0},{0},{0}", "{0}_0,{0}_1,{0}_2"])
+@pytest.mark.parametrize("over", ["{0},,", "{0},{0},{0}", "{0}_0,{0}_1,{0}_2", "{0}_1,{0}_2,{0}_3"])
 def test_one_name_over_three_columns(read, over):
     header = ",".join(["time", *map(over.format, reversed(JOINT_NAMES))])
     assert_same(read(f"{header}\n{text(table(JOINTS[:, ::-1])[1:])}"), JOINTS)
+
+
+@pytest.mark.parametrize(
+    ("point", "between"),
+    [("({}, {}, {})", ","), ("[{} {} {}]", " "), ("{},{},{}", ";")],
+)
+def test_points_in_groups_without_a_header(read, point, between):
+    rows = [[f"{0.04 * n:.2f}", *(point.format(*p) for p in body)] for n, body in enumerate(V2)]
+    expected = JOINTS.copy()
+    if between != " ":
+        rows[3][8], expected[3, 7] = "", np.nan
+    assert_same(read(text(rows, between)), expected)
+
+
+def test_a_typed_header_over_rows_with_another_separator(read):
+    header, *rows = table(JOINTS)
+    assert_same(read(text([header]) + text(rows, ";")), JOINTS)
+    assert_same(read(text([header], ", ") + text(rows, ", ").replace(".", ",")), JOINTS)
+
+
+def test_visual_cs_words_for_a_lost_joint(read):
+    rows, expected = table(JOINTS), JOINTS.copy()
+    rows[2][1:4], expected[1, 0] = ("-1.#IND00", "1.#QNAN", "-nan(ind)"), np.nan
+    assert_same(read(rows), expected)
 
 
 def test_angles_beside_places_are_no_second_body(read):
@@ -124,8 +149,11 @@ def test_without_a_header_the_first_frames_may_be_lost(read):
         lambda s, frame: f"10:46:{s}.{40 * frame}",
         lambda s, frame: f"10{46 + (59 + s) // 60}{(59 + s) % 60:02}{40 * frame:03}",
         lambda s, frame: f"{1000 * s + 40 * frame} ms",
+        lambda s, frame: f"10_{46 + (59 + s) // 60}_{(59 + s) % 60:02}_{40 * frame:03}",
+        lambda s, frame: f"10{46 + (59 + s) // 60}{(59 + s) % 60:02}.{4 * frame:02}",
+        lambda s, frame: f"2020120110{46 + (59 + s) // 60}{(59 + s) % 60:02}{40_000 * frame:06}",
     ],
-    ids=["time code", "milliseconds without zeros", "packed", "with a unit"],
+    ids=["time code", "no zeros", "packed", "with a unit", "underscores", "a point", "with a date"],
 )
 def test_clocks(read, stamp):
     stamps = [stamp(*divmod(frame, 25)) for frame in range(len(JOINTS))]
@@ -163,6 +191,8 @@ def test_bodies_anywhere_in_json(read, frame):
     assert_same(read(json.dumps({"fps": 25, "take": frames})), JOINTS)
     timed = (json.dumps(f | {"timestampMs": 40 * n}) for n, f in enumerate(frames))
     assert_same(read("\n".join(timed)), JOINTS)
+    indented = (json.dumps(f | {"elapsed": n / 25}, indent=1) for n, f in enumerate(frames))
+    assert_same(read("".join(indented)), JOINTS)
 
 
 @pytest.mark.parametrize(

@@ -228,3 +228,20 @@ def test_a_damaged_file_gives_a_sound_recording_or_one_message(tmp_path_factory,
         assert joints_m.shape == (len(recording), 20, 3)
         assert np.isfinite(joints_m).any() and not np.isinf(joints_m).any()
         assert recording.time_s[0] == 0 and (np.diff(recording.time_s) > 0).all()
+
+
+def test_acclaim_with_comments_commas_and_a_parent_on_two_lines(tmp_path):
+    skeleton = rigged.asf_text().replace("TX TY TZ", "TX, TY, TZ,")
+    write(tmp_path / "take.asf", skeleton.replace("root link1 ", "root link1\nroot "))
+    path = write(tmp_path / "take.amc", rigged.amc_text().replace("\n3\n", "\n# a pause\n3\n"))
+    assert_same(read_recording(path), rigged.amc_joints(), step_s=1 / 120)
+
+
+def test_another_recorder_that_borrows_msrs_file_names(tmp_path):
+    rows = "".join(f"{x} {y} {z} 2\n" for x, y, z in JOINTS.reshape(-1, 3))
+    assert_same(read_recording(write(tmp_path / "a01_s01_e01.txt", rows)), JOINTS, 1 / 30)
+
+
+def test_ntu_with_places_alone(tmp_path):
+    content = ntu_text([{7: body} for body in as_v2(JOINTS)]).replace(" 1 2 3 4 0 0 0 1 2", "")
+    assert_same(read_recording(write(tmp_path / "take.skeleton", content)), JOINTS, 1 / 30)
