@@ -80,7 +80,7 @@ def test_an_upper_body_that_nods_does_not_stand_on_z(read):
 
 
 def test_without_feet_a_reach_behind_the_back_is_not_mirrored(read):
-    joints = forward(Elbow=-0.12, Wrist=-0.18, Hand=-0.2)
+    joints = forward(Elbow=-0.12, Wrist=-0.173, Hand=-0.2)
     joints[:, 12:] = np.nan
     with pytest.raises(Ambiguous, match="--handed"):
         read(joints)
