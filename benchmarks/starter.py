@@ -2,8 +2,9 @@
 
     python -m benchmarks.starter [clips] [video] [streams]
 
-The generator and the thresholds were developed against MSR Action3D, UTKinect and people 1, 3, 6
-and 8 of MSRC-12. HDM05, Weizmann and Florence3D are only reported. Video needs the pose model.
+The generator and the thresholds were developed against MSR Action3D, UTKinect, PRECOG's odd
+subjects and people 1, 3, 6 and 8 of MSRC-12. HDM05, Weizmann and Florence3D are only reported.
+Video needs the pose model.
 """
 
 import os
@@ -28,7 +29,7 @@ from bioview.recognition.model import Model
 from bioview.recognition.scoring import EventScore, score_events
 from bioview.recognition.training import train_model
 from bioview.sources.synthetic import ACTIONS, performer, stream
-from bioview.sources.synthetic.curriculum import starter_takes
+from bioview.sources.synthetic.curriculum import starter_streams, starter_takes
 from bioview.video.perception import perceive, seeing_for
 
 CLIPS = {
@@ -162,7 +163,7 @@ def stream_cells(spot: Callable[[Recording], list[Event]]) -> dict[str, str]:
 
 
 def report_streams(model: Model) -> None:
-    peer = SlidingPeer("MiniRocket", [t for t in starter_takes(PEER_PERFORMERS) if t.is_stream])
+    peer = SlidingPeer("MiniRocket", starter_streams(PEER_PERFORMERS))
     ours, theirs = stream_cells(partial(find_events, model)), stream_cells(peer.events)
     print("\n| live | starter | sliding MiniRocket |\n| --- | --- | --- |")
     for name, cell in ours.items():

@@ -10,6 +10,7 @@ import sqlite3
 import time
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -23,14 +24,20 @@ from bioview.formats.recording_file_writer import write_with_jpegs
 from bioview.recognition.skeleton_pathway import Head
 from bioview.recognition.skeleton_training import SkeletonOptions
 from bioview.recognition.training import train_model
-from bioview.sources.synthetic.curriculum import demo_take, filmed_takes, starter_takes
+from bioview.sources.synthetic.curriculum import (
+    demo_take,
+    filmed_takes,
+    starter_streams,
+    starter_takes,
+)
 from bioview.video.perception import perceive, seeing_for
 
-STARTER_PERFORMERS = 140
+CLIP_PERFORMERS, LIVE_PERFORMERS = 140, 200
 STARTER_OPTIONS = SkeletonOptions(clip_landmarks=600, typical_distance=0.5)
 # Real people score lower than the synthetic ones from whom training sets its thresholds, so these
-# least scores were chosen on real recordings. A wave is what visitors try first, and must not fail.
-LEAST_CLIP_SCORE, LEAST_LIVE_SCORE, LEAST_WAVE_SCORE = 0.33, 0.41, 0.36
+# least scores were chosen on real recordings. Stray movement most resembles moves of one limb.
+LEAST_CLIP_SCORE, LEAST_LIVE_SCORE = 0.33, 0.39
+STRICTER_LIVE_SCORES = {"wave": 0.48, "punch": 0.43, "kick": 0.43}
 LEAST_MEMBERSHIP = 0.25
 DEMO_DAYS = 3
 DEMO_PATHWAYS = ("form", "motion")
@@ -39,16 +46,16 @@ SMALL_JPEG = (cv2.IMWRITE_JPEG_QUALITY, 60, cv2.IMWRITE_JPEG_PROGRESSIVE, 1)
 
 def build_starter() -> Path:
     path = bundled("resources/starter.bvmodel")
-    takes = starter_takes(STARTER_PERFORMERS)
-    model = train_model(takes, pathways=("skeleton",), skeleton_options=STARTER_OPTIONS)
-    assert model.skeleton and model.skeleton.stream
-    actions = np.array(model.actions)
+    train = partial(train_model, pathways=("skeleton",), skeleton_options=STARTER_OPTIONS)
+    model = train(starter_takes(CLIP_PERFORMERS), streams=False)
+    live = train(starter_streams(LIVE_PERFORMERS)).skeleton
+    assert model.skeleton and live and live.stream
+    least = [STRICTER_LIVE_SCORES.get(action, LEAST_LIVE_SCORE) for action in model.actions]
     skeleton = replace(
         model.skeleton,
-        clip=_accepting(model.skeleton.clip, np.full(len(actions), LEAST_CLIP_SCORE)),
-        stream=_accepting(
-            model.skeleton.stream, np.where(actions == "wave", LEAST_WAVE_SCORE, LEAST_LIVE_SCORE)
-        ),
+        clip=_accepting(model.skeleton.clip, np.full(len(least), LEAST_CLIP_SCORE)),
+        stream=_accepting(live.stream, np.array(least)),
+        window_s=live.window_s,
     )
     save_model(replace(model, skeleton=skeleton), path)
     return path

@@ -56,15 +56,31 @@ def _wave(c: Choreography, which: str, largest: float) -> None:
     c.to(rise_s, **{which: rising}).relax(rise_s * 1.3)
 
 
+def _hello(c: Choreography, which: str) -> None:
+    """A brief wave, with the hand held out toward whoever is greeted."""
+    out, up, forward = c.pick(0.3, 0.6), c.pick(0.25, 0.85), c.pick(0.3, 0.75)
+    swing, swing_s, elbow = c.pick(0.1, 0.3), c.pick(0.15, 0.35), c.pick(0.3, 2)
+    ends = [c.reach(out + way * swing, up, forward, elbow) for way in (1, -1)]
+    halfway, rise_s = c.reach(out, -0.25, c.pick(0.55, 0.9)), c.pick(0.18, 0.35)
+    c.to(rise_s, **{which: halfway}).to(rise_s, **{which: ends[0]})
+    for turn in range(1, c.count(3, 7) * c.who.stamina):
+        c.to(swing_s, **{which: ends[turn % 2]})
+    c.to(rise_s, **{which: halfway}).relax(rise_s * 1.3)
+
+
 def wave(c: Choreography) -> None:
-    if c.chance(0.2):
+    if c.strays(0.4):
+        _hello(c, "arm")
+    elif c.chance(0.2):
         _sweep(c, "arm")
     else:
         _wave(c, "arm", largest=0.25)
 
 
 def two_hand_wave(c: Choreography) -> None:
-    if c.chance(0.5):
+    if c.strays(0.15):
+        _hello(c, "arms")
+    elif c.chance(0.5):
         _sweep(c, "arms")
     else:
         _wave(c, "arms", largest=0.35)
@@ -123,6 +139,8 @@ def punch(c: Choreography) -> None:
     other = guard(c) if c.chance(0.65 if from_guard else 0.25) else None
     lift, across = c.pick(78, 112), c.pick(-22, 10)
     extended = limb(aim(lift - c.pick(0, 14), across + c.pick(0, 15)), aim(lift + 4, across))
+    if c.strays(0.35):  # At a face, with the elbow still bent.
+        extended = c.reach(c.pick(-0.1, 0.3), c.pick(0, 0.45), c.pick(0.7, 0.95), c.pick(0.5, 3))
     twist, lean, strike_s = c.pick(8, 42), c.pick(0, 13), c.pick(0.16, 0.38)
     alternates = other is not None and c.chance(0.3)
     c.to(c.pick(0.35, 0.7), arm=ready, other_arm=other, trunk=(0, 0, -twist * 0.35))
@@ -149,14 +167,21 @@ def kick(c: Choreography) -> None:
     standing = limb(dial(c.pick(-4, 10), c.pick(2, 16)), dial(c.pick(-4, 6), c.pick(-14, 0)))
     step_s = c.pick(0.17, 0.36)
     c.to(c.pick(0.2, 0.4), arms=arms, other_leg=standing, planted=(0, 1))
+    # A hard kick turns the hips and carries the body along. A lazy one leaves the knee bent.
+    turn, place = c.poses[-1]["turn"], c.place
+    pivot, lunge = (c.side * c.pick(0, 50), c.pick(0, 0.25)) if c.strays(0.4) else (0, 0)
+    slack = c.pick(20, 70) if c.strays(0.3) else 0
     if not sideways and c.chance(0.35):
         c.to(step_s * 1.3, leg=limb(aim(c.pick(-25, -5)), aim(c.pick(-85, -30))))
     fold = c.pick(55, 110) if c.chance(0.3 if sideways else 0.55) else c.pick(0, 30)
     chambered = limb(aim(lift * 0.75, out * 0.8), aim(lift * 0.75 - fold, out * 0.3))
     c.to(step_s, leg=chambered)
-    c.to(step_s * 0.8, leg=limb(aim(lift, out), aim(lift - c.pick(0, 18), out)), trunk=trunk)
+    extended = limb(aim(lift, out), aim(lift - c.pick(0, 18) - slack, out))
+    c.to(
+        step_s * 0.8, leg=extended, trunk=trunk, turn=turn + pivot, place=np.add(place, (0, lunge))
+    )
     c.to(step_s, leg=limb(aim(lift * 0.6, out), aim(lift * 0.6 - fold * 0.7, out * 0.6)))
-    c.to(step_s * 1.2, leg=None, trunk=None).relax(c.pick(0.2, 0.4))
+    c.to(step_s * 1.2, leg=None, trunk=None, turn=turn, place=place).relax(c.pick(0.2, 0.4))
 
 
 def squat(c: Choreography) -> None:
@@ -173,6 +198,11 @@ def squat(c: Choreography) -> None:
     if c.chance(0.3):
         c.to(0.45, arms=arms)
     lean = depth * c.pick(0.1, 0.45)
+    if c.strays(0.35):  # A crouch: on the toes, with the knees far forward.
+        legs = limb(aim(depth * 0.8, knees_out), aim(-depth * c.pick(0.45, 0.7), knees_out))
+        lean += c.pick(0, 15)
+    if c.strays(0.3):
+        arms = c.reach(c.pick(0.1, 0.6), c.pick(-0.9, 0), c.pick(0.1, 0.6))
     c.to(half_s, legs=legs, arms=arms, trunk=(lean, 0, 0), head=(-lean / 2, 0))
     c.to(0.04 + c.pick(0, 1.1) ** 2).relax(half_s)
 
@@ -183,6 +213,8 @@ def bend(c: Choreography) -> None:
     hanging = limb(dial(c.pick(-5, 12), c.pick(-12, 25)), dial(c.pick(-12, 8), c.pick(0, 35)))
     alongside = limb(dial(12, -lean * 0.5), dial(0, c.pick(-25, 5)))
     arm = hanging if c.chance(0.7) else alongside
+    if c.strays(0.3):
+        arm = c.reach(c.pick(-0.1, 0.4), c.pick(-0.7, -0.3), c.pick(-0.3, 0.3), elbow_out=2)
     other = arm if c.chance(0.65) else alongside
     trunk = (lean, c.pick(-6, 6), c.pick(-5, 15))
     c.to(half_s, trunk=trunk, legs=legs, arm=arm, other_arm=other, head=(c.pick(-25, 20), 0))

@@ -4,15 +4,16 @@ import numpy as np
 
 from bioview.core.arrays import Floats
 from bioview.sources.synthetic.choreography import Choreography, aim, dial, limb
+from bioview.sources.synthetic.sensors import wander
 
 
 def rest(c: Choreography) -> None:
     c.hold(c.pick(2, 4))
 
 
-def _settle_arms(c: Choreography) -> None:
+def _resting_arms(c: Choreography) -> tuple[Floats, ...]:
     """Folded, on the hips, clasped, behind the back, in the pockets or holding a phone."""
-    postures = (
+    return (
         c.reach(-0.15, -0.42, 0.3, elbow_out=1),
         c.reach(0.36, -0.72, 0.05, elbow_out=3),
         c.reach(0.06, -0.82, 0.28),
@@ -20,6 +21,10 @@ def _settle_arms(c: Choreography) -> None:
         c.reach(0.3, -0.85, 0.12, elbow_out=2),
         c.reach(0.08, c.pick(-0.5, -0.15), 0.5),
     )
+
+
+def _settle_arms(c: Choreography) -> None:
+    postures = _resting_arms(c)
     which = "arms" if c.chance(0.75) else "arm"
     c.to(c.pick(0.5, 1.1), **{which: postures[c.count(0, len(postures) - 1)]})
     c.hold(c.pick(1, 3.5)).relax(c.pick(0.5, 1.1))
@@ -179,9 +184,83 @@ def unknown(c: Choreography) -> None:
     _UNKNOWN[c.count(0, len(_UNKNOWN) - 1)](c)
 
 
+def new_stance(c: Choreography) -> None:
+    """Another way to stand, which lasts through the actions that follow."""
+    ready = c.reach(c.pick(0.15, 0.5), c.pick(-0.7, 0), c.pick(0.3, 0.55))
+    arms = (*_resting_arms(c), *[ready] * 4, *[None] * 5)
+    arm = arms[c.count(0, len(arms) - 1)]
+    spread, stride, knee = c.pick(-2, 14), c.pick(0, 1) ** 2 * 18, c.pick(0, 1) ** 2 * 18
+    leg, other_leg = (
+        limb(dial(spread, ahead + knee), dial(spread, ahead - knee)) for ahead in (stride, -stride)
+    )
+    c.settle(
+        c.pick(0.5, 1.1),
+        arm=arm,
+        other_arm=arm if c.chance(0.8) else None,
+        leg=leg,
+        other_leg=other_leg,
+        trunk=(c.pick(-5, 10), c.pick(-4, 4), c.pick(-15, 15)),
+    )
+
+
+def flourish(c: Choreography) -> None:
+    """One or both hands pass through random places, at any speed."""
+    which = ("arm", "arm", "arms")[c.count(0, 2)]
+    step_s, inmost = c.pick(0.25, 0.7), -0.4 if which == "arm" else 0.15
+    vigour = c.pick(0, 1)
+    for _ in range(c.count(2, 5)):
+        arm = c.reach(c.pick(inmost, 1), c.pick(-0.7, 0.9), c.pick(0.15, 1), c.pick(0.2, 2))
+        trunk = vigour * np.array([c.pick(-8, 20), c.pick(-12, 12), c.pick(-40, 40)])
+        c.to(step_s * c.pick(0.8, 1.4), trunk=trunk, **{which: arm})
+        c.hold(c.pick(0.1, 0.8) * c.chance(0.25))
+    c.relax(c.pick(0.4, 0.8))
+
+
+def scribble(c: Choreography) -> None:
+    """A hand follows a random curve without stopping."""
+    step_s, size = c.pick(0.08, 0.16), c.pick(0.25, 0.5)
+    centre = c.pick(0.1, 0.5), c.pick(-0.2, 0.3), c.pick(0.5, 0.8)
+    path = centre + wander(c.rng, (c.count(8, 20), 3), 1.3) * (size, size, 0.15)
+    for step, spot in enumerate(path.clip((-0.5, -0.8, 0.3), 1)):
+        c.to(step_s if step else c.pick(0.35, 0.6), arm=c.reach(*spot))
+    c.relax(c.pick(0.4, 0.7))
+
+
+def footwork(c: Choreography) -> None:
+    """Steps to any side, long or crossed, with heels flicked up and the body turning."""
+    start, way = c.place, np.array([c.pick(-0.25, 0.25), c.pick(-0.15, 0.15)])
+    turn, step_s = c.pick(-100, 100), c.pick(0.2, 0.5)
+    steps = c.count(2, 5)
+    for step in range(1, steps + 1):
+        out, ahead, heel = c.pick(-15, 22), c.pick(-15, 30), c.pick(15, 100)
+        c.to(step_s, leg=limb(dial(out / 2, c.pick(0, 25)), aim(-heel, c.pick(-50, 50))))
+        c.to(
+            step_s,
+            leg=limb(dial(out, ahead)),
+            other_leg=limb(dial(out, -ahead), dial(out, -ahead - c.pick(0, 25))),
+            place=start + way * step,
+            turn=turn * step / steps,
+        )
+        c.swap_sides()
+    if c.chance(0.4):
+        _fall_apart(c)
+    c.to(0.8, legs=None, turn=0).relax(0.3)
+
+
+def _fall_apart(c: Choreography) -> None:
+    """What a tracker makes of someone at the edge of its view: limbs that jump about."""
+
+    def guess() -> Floats:
+        return limb(*(aim(c.pick(0, 1) ** 2 * 130, c.pick(-180, 180)) for _ in range(2)))
+
+    for _ in range(c.count(2, 6)):
+        limbs = {name: guess() for name in ("arm", "other_arm", "leg", "other_leg")}
+        c.to(c.pick(0.05, 0.2), turn=c.pick(-90, 90), **limbs).hold(c.pick(0, 1) ** 2)
+
+
 def nobody(c: Choreography) -> None:
     """The performer waits out of sight."""
     c.hold(2)
 
 
-BACKGROUND_MOVES = (rest, ordinary, unknown, nobody)
+BACKGROUND_MOVES = (rest, ordinary, unknown, nobody, new_stance, flourish, footwork, scribble)

@@ -93,6 +93,10 @@ class Choreography:
     def chance(self, probability: float) -> bool:
         return self._style.random() < probability
 
+    def strays(self, probability: float) -> bool:
+        """A chance that only casual performers take."""
+        return self.who.casual and self.chance(probability)
+
     def reach(self, out: float, up: float, forward: float, elbow_out: float = 0.6) -> Floats:
         """The arm that puts its wrist here: arm lengths from midway between the shoulders."""
         build = self.who.build
@@ -127,6 +131,11 @@ class Choreography:
         return self.to(
             seconds, **dict.fromkeys(("arms", "legs", "trunk", "head", "hop", "planted"))
         )
+
+    def settle(self, seconds: float, **changes: ArrayLike | None) -> None:
+        """Take a new stance, which later moves start from and return to."""
+        self.stance = self.poses[0]
+        self.stance = self.to(seconds, **changes).poses[-1]
 
     def swap_sides(self) -> None:
         self._lead, self._other, self.side = self._other, self._lead, -self.side

@@ -51,7 +51,7 @@ def stream(
 ) -> Take:
     """Moves in order, with a gap of rest around each. A number is that many seconds of rest.
 
-    "rest", "ordinary", "unknown" and "nobody" are background, and get no label.
+    Background moves, such as "rest", "ordinary", "unknown" and "nobody", get no label.
     """
     who = who if isinstance(who, Performer) else performer(who)
     if pictures:
@@ -112,10 +112,10 @@ def _write(
         c.hold(c.rng.uniform(*gap_s))
         # A person has one way of doing each action, but many ways of doing nothing.
         habit = np.random.default_rng([c.who.seed, 3, _NUMBERS[item]])
-        is_action = item in ACTIONS + INVENTED
-        c.begin(
-            habit if is_action else c.rng, c.who.left_handed if is_action else c.rng.random() < 0.5
-        )
+        if item in ACTIONS + INVENTED and not c.who.casual:
+            c.begin(habit, c.who.left_handed)
+        else:
+            c.begin(c.rng, c.rng.random() < 0.5)
         start_s = c.now_s
         _MOVES[item](c)
         moves.append(Label(item, start_s, c.now_s))

@@ -65,6 +65,8 @@ class Performer:
     """Whether they cross the room as they walk and jog, or keep near their spot."""
     stamina: int = 1
     """How many times longer than usual they keep up a repeated action."""
+    casual: bool = False
+    """Whether they do an action differently each time, and stray from the form on its cue card."""
 
 
 def performer(seed: int, **overrides: Any) -> Performer:
