@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -142,15 +142,33 @@ def _folder_plan(folder: Path, options: ReadOptions) -> _Plan:
 
 
 def _is_sorted_by_action(folder: Path, entries: Sequence[Entry]) -> bool:
-    """Whether someone has sorted a public set's clips into folders named in their own words."""
-    actions: dict[str, set[str]] = defaultdict(set)
-    for entry in entries:
-        name = folded(_action_folder(folder, entry.path) or "")
-        actions[name].update(filter(None, [entry.action]))
-    every = [action for inside in actions.values() for action in inside]
-    is_split = len(actions) > 1 and "" not in actions
-    is_a_volume = max(map(len, actions.values())) >= _VOLUME_ACTIONS
-    return is_split and len(every) == len(set(every)) and not is_a_volume
+    """Whether someone has sorted a public set's clips into folders named in their own words.
+
+    Some may have been moved to mend their labels. So it is enough that a clip's action tells its
+    folder with half the misses of a blind guess, and no worse than its subject does.
+    """
+    homes = {entry.path: folded(_action_folder(folder, entry.path) or "") for entry in entries}
+    names = set(homes.values())
+    if len(names) < 2 or "" in names or all(map(_is_split_or_subject, names)):
+        return False
+    clips = [entry for entry in entries if entry.action]
+    sizes = Counter(home for home, _ in {(homes[clip.path], clip.action) for clip in clips})
+    if max(sizes.values(), default=0) >= _VOLUME_ACTIONS:
+        return False
+
+    def misses(clue: Callable[[Entry], str | None]) -> int:
+        found: dict[str | None, Counter[str]] = defaultdict(Counter)
+        for clip in clips:
+            found[clue(clip)][homes[clip.path]] += 1
+        return len(clips) - sum(max(counts.values()) for counts in found.values())
+
+    return misses(lambda c: c.action) <= min(
+        misses(lambda _: None) / 2, misses(lambda c: c.subject)
+    )
+
+
+def _is_split_or_subject(name: str) -> bool:
+    return bool(_SPLIT.fullmatch(name)) or is_numbered_subject(name)
 
 
 def _by_folder(folder: Path, entry: Entry) -> Entry:
@@ -166,7 +184,7 @@ def _by_folder(folder: Path, entry: Entry) -> Entry:
 def _action_folder(folder: Path, file: Path) -> str | None:
     """The first subfolder, passing over one such as train or subject03 with folders inside it."""
     names = file.relative_to(folder).parts[:-1]
-    actions = (n for n in names[:-1] if not (_SPLIT.fullmatch(n) or is_numbered_subject(n)))
+    actions = (n for n in names[:-1] if not _is_split_or_subject(n))
     return plain_name(next(actions, names[-1])) if names else None
 
 

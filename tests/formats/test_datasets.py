@@ -1,5 +1,7 @@
 """Every layout of a data set, and the flags on its takes."""
 
+from itertools import product
+
 import cv2
 import numpy as np
 import pytest
@@ -247,6 +249,42 @@ def test_a_public_sets_clips_can_be_grouped_into_wide_actions(tmp_path):
         folder = "arms" if action < 6 else "legs"
         write(tmp_path / folder / f"a0{action}_s01_e01_skeleton3D.txt", msr_text(JOINTS))
     assert summary(read_data_set(tmp_path)) == [("1", "arms")] * 5 + [("1", "legs")]
+
+
+def sort_msr(root, folder_of):
+    """Three actions by four subjects. Gives the folder and subject of each clip."""
+    placed = []
+    for action, subject in product((1, 2, 3), (1, 2, 3, 4)):
+        folder = folder_of(action, subject)
+        write(root / folder / f"a0{action}_s0{subject}_e01_skeleton3D.txt", msr_text(JOINTS))
+        placed.append((str(subject), folder))
+    return sorted(placed)
+
+
+@pytest.mark.parametrize(
+    "moved", [{(1, 2): "hit"}, {(1, 2): "hit", (3, 4): "wave"}, {(2, 1): "unsure"}]
+)
+def test_a_public_sets_clip_takes_the_action_of_the_folder_it_was_moved_to(tmp_path, moved):
+    names = {1: "wave", 2: "sweep", 3: "hit"}
+    placed = sort_msr(tmp_path, lambda action, who: moved.get((action, who), names[action]))
+    assert sorted(summary(read_data_set(tmp_path))) == placed
+
+
+@pytest.mark.parametrize(
+    "folder_of",
+    [
+        lambda _, who: f"subject{who}",
+        lambda _, who: ["anna", "ben", "cai", "dee"][who - 1],
+        lambda _, who: "held out" if who == 4 else "learn",
+        lambda action, who: "test" if action == 3 and who > 1 else "train",
+        lambda action, who: "doubtful" if action == who == 1 else "all",
+    ],
+    ids=["numbered", "named", "split by subject", "lopsided split", "one set aside"],
+)
+def test_other_folders_leave_a_public_sets_clips_their_actions(tmp_path, folder_of):
+    sort_msr(tmp_path, folder_of)
+    actions = ("hammer", "high_arm_wave", "horizontal_arm_wave")
+    assert sorted(summary(read_data_set(tmp_path))) == list(product("1234", actions))
 
 
 def test_one_labelled_recording_is_a_data_set(tmp_path):
