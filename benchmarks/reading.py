@@ -155,8 +155,8 @@ def axes(data: Path) -> None:
     for origin, way in product(origins, AXES):
         row("Kinect's names", origin, way, JOINT_NAMES)
         row("generic names", origin, way, GENERIC_NAMES)
-    for part, way in product(PARTS, ("as recorded", "z reversed")):
-        row(part, "hips", way, GENERIC_NAMES)
+    for part, origin, way in product(PARTS, origins, ("as recorded", "z reversed")):
+        row(part, origin, way, GENERIC_NAMES)
 
 
 def main() -> None:

@@ -11,6 +11,8 @@ _SAMPLE_FRAMES = 200
 _USUAL_UP_AXES = ("y", "z", "-y")
 _NEAREST_M = 0.5
 """No sensor tracks a body that is nearer."""
+_STEADY = 0.065
+"""The `wobble` of a Kinect that has a good view."""
 _ADULT_SPANS_M = {
     (J.ShoulderLeft, J.ElbowLeft): 0.28,
     (J.ShoulderRight, J.ElbowRight): 0.28,
@@ -153,7 +155,10 @@ def up_axis(body_m: Floats, is_kinect: bool) -> str:
         return "y"
     height_m, depth_m = median(body_m[..., 1]), median(body_m[..., 2])
     may_lie_before_it = is_kinect and (depth_m > _NEAREST_M or abs(height_m) < 1.2)
-    if (along == "z" or along in floors) and not may_lie_before_it:
+    # Without hips only the head shows a direction, so z must also be a height, or y be none.
+    has_hips = np.isfinite(body_m[:, J.HipCenter]).any()
+    may_nod = not has_hips and abs(height_m) < 1.8 and not 0.7 < depth_m < 1.8
+    if (along == "z" or along in floors) and not (may_lie_before_it or may_nod):
         return along
     raise ask_up(along)
 
@@ -201,9 +206,23 @@ def handedness(body: Floats) -> float:
     """Above 1 where the limbs are clearly a person's in right-handed axes, and below -1 for the
     mirror image.
 
-    In each frame, each limb votes from -1 to 1: toes point forward, knees and elbows bend one way
-    only, and hands reach far only in front. A slight bend or reach is noise, and has no vote.
     Bones that change in length show a tracker that is guessing, so they take a larger majority.
+    """
+    right, left = _votes(body)
+    return float(right - left) / (0.45 + 7 * wobble(body))
+
+
+def limbs_agree(body: Floats) -> bool:
+    """Not so where arms swing behind the back, or where the tracker is guessing."""
+    minority, majority = sorted(_votes(body))
+    return 4 * minority < majority and wobble(body) < _STEADY
+
+
+def _votes(body: Floats) -> Floats:
+    """For right-handed axes, and for left-handed ones.
+
+    In each frame, each limb has up to one vote: toes point forward, knees and elbows bend one way
+    only, and hands reach far only in front. A slight bend or reach is noise, and has no vote.
     """
     body_m = body * ADULT_M / stature(body)
     shoulder, elbow, wrist, hip, knee, ankle, foot = (
@@ -213,16 +232,15 @@ def handedness(body: Floats) -> float:
     shoulders, hips = (_unit_vectors(np.diff(pair, axis=1)) for pair in (shoulder, hip))
     across = np.nansum([shoulders, hips], axis=0)
 
-    def vote(reach_m: Floats, ahead: Floats, noise_m: float, sure_m: float) -> float:
+    def vote(reach_m: Floats, ahead: Floats, noise_m: float, sure_m: float) -> Floats:
         lead_m = (reach_m * ahead).sum(axis=-1)
-        return _mean(np.sign(lead_m) * np.interp(np.abs(lead_m), [noise_m, sure_m], [0, 1]))
+        return np.array([_mean(np.interp(x, [noise_m, sure_m], [0, 1])) for x in (lead_m, -lead_m)])
 
     # An upper arm that is held out sideways shows no hinge, so this one is not of unit length.
     flexing = np.cross(_unit_vectors(shoulder - elbow), shoulders)
-    votes = (
+    return (
         vote(foot - ankle, _unit_vectors(np.cross(knee - ankle, across)), 0, 0.05)
         + vote(knee - ankle, _unit_vectors(np.cross(hip - ankle, across)), 0.03, 0.06) / 2
         + vote(wrist - elbow, flexing, 0.03, 0.08)
         + vote(wrist - shoulder, _forward(body_m)[:, None], 0.1, 0.2)
     )
-    return votes / (0.45 + 7 * wobble(body))

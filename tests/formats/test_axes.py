@@ -84,3 +84,45 @@ def test_without_feet_a_reach_behind_the_back_is_not_mirrored(read):
     joints[:, 12:] = np.nan
     with pytest.raises(Ambiguous, match="--handed"):
         read(joints)
+
+
+def upper_body(joints):
+    joints = joints.copy()
+    joints[:, 12:] = np.nan
+    return joints
+
+
+REACH = upper_body(POSTURES["a reach"])
+BEHIND = upper_body(forward(Elbow=-0.15, Wrist=-0.28, Hand=-0.36))
+
+
+@pytest.mark.parametrize("flip", [[1, 1, 1], [1, 1, -1]])
+def test_without_feet_only_steady_limbs_that_agree_are_believed(read, flip):
+    assert_same(read(REACH * flip), REACH)
+    swung, guessed = BEHIND.copy(), BEHIND.copy()
+    swung[::4] = REACH[::4]
+    guessed[::2] *= 1.17
+    for joints in swung, guessed:
+        with pytest.raises(Ambiguous, match="--handed"):
+            read(joints * flip)
+
+
+def test_a_wobbling_upper_body_before_a_sensor_is_not_asked_about(read):
+    seen = REACH.copy()
+    seen[::2] *= 1.17
+    seen += [0.3, 0, 2.5]
+    assert_same(read(seen), seen)
+
+
+def test_a_bowed_head_does_not_make_z_up_but_a_height_does(tmp_path):
+    def read(joints):
+        text = table(joints, GENERIC_NAMES, "{name}{AXIS}")
+        return read_recording(write(tmp_path / "take.csv", text))
+
+    joints = REACH.copy()
+    joints[:, :2] = np.nan
+    standing = joints + np.array([0, 1, 0])
+    assert_same(read(standing @ Z_UP), standing)
+    joints[:, J.Head] = joints[:, J.ShoulderCenter] + [0, 0.08, -0.16]
+    with pytest.raises(Ambiguous, match="--up"):
+        read(joints * [1, 1, -1])
