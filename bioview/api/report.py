@@ -3,6 +3,7 @@
 The page is built as a tree, whose writer escapes every text and attribute.
 """
 
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
@@ -14,7 +15,7 @@ from bioview.core.files import bundled, written_whole
 from bioview.core.parts import PARTS
 from bioview.recognition.causes import Case, Stability, case_for, weight_stability
 from bioview.recognition.intervals import Share
-from bioview.recognition.results import Evaluation, phase_name
+from bioview.recognition.results import Evaluation, JudgedClip, phase_name
 from bioview.recognition.splits import subjects_of
 
 _EXPLAINED_CONFUSIONS = 3
@@ -22,7 +23,21 @@ _EXPLAINED_PARTS = 10
 _RIGHT, _WRONG, _FOR, _AGAINST = "0 114 178", "213 94 0", "230 140 0", "0 114 178"
 
 
-def write_report(evaluation: Evaluation, path: str | Path) -> None:
+@dataclass(frozen=True)
+class Idea:
+    """What came of doing without some parts or phases, in one cell of the matrix and overall."""
+
+    left_out: list[str]
+    cell: list[JudgedClip]
+    outcomes: dict[str, Evaluation]
+
+    def right_in_cell(self, outcome: Evaluation) -> str:
+        cell = {(clip.take, clip.label) for clip in self.cell}
+        here = [clip.is_right for clip in outcome.clips if (clip.take, clip.label) in cell]
+        return f"{sum(here)} of {len(here)}"
+
+
+def write_report(evaluation: Evaluation, path: str | Path, idea: Idea | None = None) -> None:
     title = f"Evaluation of {Path(evaluation.source).resolve().name or 'recordings'}"
     head = _tag(
         "head",
@@ -31,13 +46,14 @@ def write_report(evaluation: Evaluation, path: str | Path) -> None:
         _tag("title", title),
         _tag("style", bundled("resources/report.css").read_text(encoding="utf-8")),
     )
-    page = _tag("html", head, _tag("body", _tag("h1", title), *_sections(evaluation)), lang="en")
+    body = _tag("body", _tag("h1", title), *_sections(evaluation, idea))
+    page = _tag("html", head, body, lang="en")
     text = "<!doctype html>\n" + tostring(page, "unicode", method="html")
     with written_whole(Path(path)) as partial:
         partial.write_text(text, encoding="utf-8", errors="replace")
 
 
-def _sections(evaluation: Evaluation) -> list[Element]:
+def _sections(evaluation: Evaluation, idea: Idea | None) -> list[Element]:
     facts = {**summary.facts(evaluation), "Date": date.today().isoformat()}
     terms = (_tag("div", _tag("dt", name), _tag("dd", text)) for name, text in facts.items())
     cards = (_card(name, value) for name, value in summary.headlines(evaluation).items())
@@ -50,6 +66,7 @@ def _sections(evaluation: Evaluation) -> list[Element]:
             "Confusion matrix", "Rows are true actions, columns answers.", _matrix(evaluation)
         ),
         *_causes(evaluation),
+        *([_idea(idea)] if idea else []),
         _columns(summary.action_table(evaluation), summary.subject_table(evaluation)),
         *_stability(weight_stability(evaluation)),
         *(_folded(table) for table in _appendices(evaluation) if table.rows),
@@ -172,6 +189,19 @@ def _case(case: Case) -> Element:
     heading = _tag("h3", f"Why {case.action} and not {case.versus}")
     finding = _tag("p", f"Gap {case.margin:+.3f}: {case.reason()}.")
     return _tag("figure", heading, finding, _grid([*phases, "in all"], rows))
+
+
+def _idea(idea: Idea) -> Element:
+    first = idea.cell[0]
+    said = "rightly named" if first.is_right else f"taken for {first.answer or summary.NO_ANSWER}"
+    header = ("Named rightly", f"Clips of {first.label.action} that were {said}", "All clips")
+    rows: list[tuple[str | Share, ...]] = [
+        (name, idea.right_in_cell(outcome), outcome.accuracy())
+        for name, outcome in idea.outcomes.items()
+    ]
+    table = summary.Table("Test of an idea", header, rows)
+    caption = f"Without: {', '.join(idea.left_out)}. {summary.IDEA_CAUTION}"
+    return _section(table.title, caption, _table(table))
 
 
 def _stability(stability: Stability | None) -> list[Element]:

@@ -12,6 +12,7 @@ from bioview.recognition.scoring import EventScore
 from bioview.recognition.splits import subjects_of
 
 NO_ANSWER = "(no answer)"
+IDEA_CAUTION = "An idea that was found on these subjects needs new ones to prove it."
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """From Evaluate to the cause of a confusion, and to testing that idea."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PyQt6.QtCore import Qt
@@ -47,6 +49,21 @@ def test_the_whole_job_finds_the_wrong_label_and_mends_it(user, folder):
     user.press("F5")
     assert bench.scores.headlines[0].value.text() == "100.0 %"
     assert not bar.outdated.isVisible()
+
+
+def test_scores_are_outdated_only_while_an_edit_stands(user, folder):
+    user.open(folder)
+    user.press("Ctrl+2", "X", "F5")
+
+    def is_outdated_after(*keys):
+        user.press("Ctrl+2", *keys, "Ctrl+3")
+        return user.bench.scores.bar.outdated.isVisible()
+
+    assert is_outdated_after("B")
+    assert not is_outdated_after("Ctrl+Z")
+    assert is_outdated_after("Ctrl+Z")
+    assert not is_outdated_after("Ctrl+Shift+Z")
+    assert is_outdated_after("Ctrl+Z", "B")
 
 
 def test_cancelling_leaves_no_result_and_frees_the_button(user, original):
@@ -137,6 +154,27 @@ def test_retraining_gives_the_part_no_weight_in_any_fold(evaluated):
     assert not weights[:, gone].any()
     assert weights.sum(axis=1) == pytest.approx([1, 1, 1])
     assert "right arm" in kept.recipe.left_out
+
+
+def test_the_report_holds_the_comparison_on_show(evaluated, evaluation, save_as, tmp_path):
+    def report():
+        path = save_as(tmp_path / "report.html")
+        evaluated.press("Ctrl+E")
+        return QTextDocumentFragment.fromHtml(path.read_text(encoding="utf-8")).toPlainText()
+
+    why = ask_why(evaluated)
+    assert "As trained" not in report()
+    why.selection.select(RIGHT_ARM)
+    evaluated.click(why.what_if.part_button)
+    evaluated.click(why.what_if.retrain_button)
+    text, rows = report(), evaluated.rows(why.what_if.table)
+    assert "Without: right arm." in text
+    assert f"Clips of {KICK} that were taken for {CLAP}" in text
+    assert len(rows) == 3
+    assert all("\n".join(row) in text for row in rows)
+    evaluated.press("Ctrl+3")
+    evaluated.bench.show_evaluation(replace(evaluation))
+    assert "As trained" not in report()
 
 
 def test_a_trained_model_is_saved_and_handed_on(user, original, save_as, tmp_path):

@@ -22,8 +22,6 @@ class Folder(QObject):
         self._window, self._notice = window, notice
         self.survey: Survey | None = None
         self.options = AS_FOUND
-        self.changes = 0
-        """Rises whenever the labels change, or the way in which the files are read."""
         self.is_stale = False
         self.bar = JobBar()
 
@@ -60,7 +58,6 @@ class Folder(QObject):
     def note_edit(self) -> None:
         self.bar.cancel()  # What it has read may be out of date by now.
         self.is_stale = True
-        self.changes += 1
 
     def choose_options(self, previewed: Path | None) -> None:
         if previewed:
@@ -76,6 +73,5 @@ class Folder(QObject):
 
     def _accept(self, found: Survey, options: ReadOptions) -> None:
         is_new = self.survey is None or found.path != self.survey.path
-        self.changes += options != self.options
         self.survey, self.options, self.is_stale = found, options, False
         self.was_read.emit(found, is_new)

@@ -31,6 +31,8 @@ class LabelBook(QObject):
         super().__init__(parent)
         self.files: dict[Path, SurveyedFile] = {}
         self.history = QUndoStack(self)
+        self.version = object()
+        """Each edit makes a new one, and undoing it brings the old one back."""
 
     def load(self, survey: Survey) -> None:
         self.files = {file.path: file for file in survey.files}
@@ -61,7 +63,8 @@ class LabelBook(QObject):
             edits[path] = replace(file.labelled, labels=tuple(labels))
         self.edit(f"renaming {old}", edits)
 
-    def apply(self, states: dict[Path, _State]) -> None:
+    def apply(self, states: dict[Path, _State], version: object) -> None:
+        self.version = version
         try:
             for path, state in states.items():
                 if state.saved is None:
@@ -73,6 +76,7 @@ class LabelBook(QObject):
                         self.files[path], labelled=state.shown, is_edited=state.saved is not None
                     )
         except BioviewError as error:
+            self.version = object()
             self.failed.emit(f"That change was not saved. {error}")
         self.changed.emit([path for path in states if path in self.files])
         if any(state.shown is None for state in states.values()):
@@ -95,10 +99,10 @@ class _Edit(QUndoCommand):
         self, book: LabelBook, what: str, before: dict[Path, _State], after: dict[Path, _State]
     ) -> None:
         super().__init__(what)
-        self._book, self._before, self._after = book, before, after
+        self._book, self._before, self._after = book, (before, book.version), (after, object())
 
     def redo(self) -> None:
-        self._book.apply(self._after)
+        self._book.apply(*self._after)
 
     def undo(self) -> None:
-        self._book.apply(self._before)
+        self._book.apply(*self._before)

@@ -1,6 +1,7 @@
 """The workbench's toolbar, with its commands and exports, and the page that greets."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QSize, Qt
@@ -83,7 +84,8 @@ class Toolbar(QWidget):
 
     def _report(self) -> None:
         if evaluation := self._bench.evaluation:
-            self._save("report", {"html": "Web page"}, write_report, evaluation)
+            write = partial(write_report, idea=self._bench.why.what_if.tested_on(evaluation))
+            self._save("report", {"html": "Web page"}, write, evaluation)
 
     def _cell_contributions(self) -> None:
         self._contributions(self._bench.confusions.clips)

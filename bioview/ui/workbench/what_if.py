@@ -5,7 +5,8 @@ from dataclasses import replace
 from PyQt6.QtCore import pyqtSignal
 from PyQt6.QtWidgets import QCheckBox, QWidget
 
-from bioview.api.summary import NO_ANSWER
+from bioview.api.report import Idea
+from bioview.api.summary import IDEA_CAUTION, NO_ANSWER
 from bioview.core.arrays import Bools
 from bioview.core.parts import PARTS, Span
 from bioview.core.progress import tracked
@@ -20,7 +21,6 @@ from bioview.ui.workbench.ranges_view import Range, RangesView
 _HINT = "To choose another, click a part or a cell."
 _RETRAIN = "Train every fold again without what is switched off, and test it"
 _RIVALS = 4
-_CAUTION = "An idea that was found on these subjects needs new ones to prove it."
 
 
 class WhatIf(QWidget):
@@ -51,7 +51,7 @@ class WhatIf(QWidget):
         self.memberships, self.table = RangesView(), TextTable()
         self.table.setSelectionMode(TextTable.SelectionMode.NoSelection)
         self._caption = label(role="caption")
-        self._caution = label(_CAUTION, "caption", True)
+        self._caution = label(IDEA_CAUTION, "caption", True)
         chart = holding(column(self.memberships))
         chart.setFixedHeight(104)
         switches = column(self.part_button, self.phase_button, self.overlaps, self.listing)
@@ -98,6 +98,13 @@ class WhatIf(QWidget):
         if same_split and retrained.recipe == self._recipe():
             self.outcomes["Retrained"] = retrained
             self._show_outcomes()
+
+    def tested_on(self, evaluation: Evaluation) -> Idea | None:
+        """The comparison on show, if there is one and it belongs to this evaluation."""
+        return self._idea() if evaluation is self._evaluation and len(self.outcomes) > 1 else None
+
+    def _idea(self) -> Idea:
+        return Idea(self._recipe().left_out, self._cell, dict(self.outcomes))
 
     def _phase(self) -> Span | None:
         span = self._selection.span
@@ -173,12 +180,10 @@ class WhatIf(QWidget):
         self.retrain_button.setEnabled(any_off and not self.off.all())
 
     def _show_outcomes(self) -> None:
-        cell = {(clip.take, clip.label) for clip in self._cell}
-        rows = []
+        idea, rows = self._idea(), []
         for name, outcome in self.outcomes.items():
-            here = [clip.is_right for clip in outcome.clips if (clip.take, clip.label) in cell]
             overall = 100 * sum(clip.is_right for clip in outcome.clips) / len(outcome.clips)
-            rows.append((name, f"{sum(here)} of {len(here)}", f"{overall:.1f} %"))
+            rows.append((name, idea.right_in_cell(outcome), f"{overall:.1f} %"))
         self.table.show_rows(("Named rightly", "This cell", "All clips"), rows)
         self.table.fit_rows()
         self.keep_button.setVisible("Retrained" in self.outcomes)

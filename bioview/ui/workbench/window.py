@@ -48,7 +48,7 @@ class Workbench(QMainWindow):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.evaluation: Evaluation | None = None
-        self._changes_evaluated = 0
+        self._evaluated: object = None
         self._working: Job | None = None
         self.notice, self.work_bar = Notice(self), JobBar()
         self.folder = Folder(self, self.notice)
@@ -189,11 +189,15 @@ class Workbench(QMainWindow):
             )
 
         def show(evaluation: Evaluation) -> None:
-            self._changes_evaluated = changes
+            self._evaluated = version
             self.show_evaluation(evaluation)
 
-        changes = self.folder.changes
+        version = self._version()
         self.work("Evaluating", work, show)
+
+    def _version(self) -> object:
+        """Of the labels, and of the way in which the files are read."""
+        return self.labels.book.version, self.folder.options
 
     def _retrain(self, recipe: Recipe) -> None:
         if before := self.evaluation:
@@ -248,7 +252,7 @@ class Workbench(QMainWindow):
         for step, need in enumerate(needs, 1):
             self.tabs.setTabEnabled(step, need is not None)
         self.scores.show_busy(self.busy)
-        outdated = self.evaluation is not None and self.folder.changes != self._changes_evaluated
+        outdated = self.evaluation is not None and self._version() != self._evaluated
         self.scores.bar.outdated.setVisible(outdated)
         self.toolbar.refresh()
 
