@@ -59,16 +59,18 @@ class Explanation:
     def strongest(self, action: int, versus: int | None = None) -> tuple[int, int] | None:
         """The smallest part that, with the parts in it, holds most of the case; and its best span.
 
-        Each step down the hierarchy goes to a child that outweighs all of its siblings.
+        Each step down the hierarchy goes to a child that holds most of what the children do.
         """
         cells = self.cells(action, versus)
-        branches = _WITHIN @ cells.sum(axis=1).clip(0)
+        totals = cells.sum(axis=1).clip(0)
+        branches = _WITHIN @ totals
         part = len(PARTS) - 1
         if branches[part] <= 0:
             return None
         while children := [PART_INDEX[name] for name in PARTS[part].children]:
             child = max(children, key=branches.__getitem__)
-            if branches[child] <= max(0.65 * branches[children].sum(), 0.2 * branches[part]):
+            together = _WITHIN[children].max(axis=0) @ totals
+            if branches[child] <= max(0.6 * together, 0.2 * branches[part]):
                 break
             part = child
         return part, int((_WITHIN[part] @ cells).argmax())

@@ -13,7 +13,7 @@ from bioview.core.errors import BioviewError
 from bioview.core.files import written_whole
 from bioview.recognition.model import Model
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_BYTES = 2 * 1024**3
 
 _INDEX = "model.json"
@@ -86,4 +86,15 @@ def _read(archive: zipfile.ZipFile, path: Path) -> Model:
     index = json.loads(archive.read(_INDEX), object_hook=fetch)
     if index["version"] > FORMAT_VERSION:
         raise BioviewError(f"{path} was made by a newer bioview. Upgrade bioview to open it.")
+    if index["version"] == 1:
+        _add_tracing(index["model"])
     return _converter().structure(index["model"], Model)
+
+
+def _add_tracing(model: dict[str, Any]) -> None:
+    """Format 1 did not store how paths are traced: with no blur, and with plain velocities."""
+    for name in ("clip", "stream"):
+        head = model["skeleton"] and model["skeleton"][name]
+        if head and "spaces" in head["machine"]:
+            tracing = {"smoothing_frames": 0, "velocity_frames": 4, "damping": 0}
+            head["machine"]["spaces"]["tracing"] = tracing

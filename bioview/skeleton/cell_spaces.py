@@ -1,16 +1,16 @@
 """For each cell, a space in which to compare movements by a Gaussian kernel."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bioview.core.arrays import Floats, Ints
 from bioview.core.progress import Progress, silent, tracked
-from bioview.skeleton.moments import ROOT_SIZE, describe, fit_state_maps
+from bioview.skeleton.moments import ROOT_SIZE, Tracing, describe, fit_state_maps
 
 RANK = 30
-MEAN_SHARE = 0.2
+MEAN_SHARE = 0.25
 """How much a cell's mean counts beside its dynamics."""
 TYPICAL_DISTANCE = 1.0
 """The mean squared distance between two examples, in every cell."""
@@ -25,13 +25,14 @@ class CellSpaces:
     """For each cell, coordinates in which Euclidean distance is that of its kernel."""
 
     state_maps: Floats
+    tracing: Tracing
     cells: Ints
     centres: Floats
     scales: Floats
     axes: Floats
 
     def locate(self, postures: Floats) -> Floats:
-        return self.project(describe(postures, self.state_maps, self.cells))
+        return self.project(describe(postures, self.state_maps, self.cells, self.tracing))
 
     def project(self, descriptions: Floats) -> Floats:
         """Cells x movements x (RANK + 2): the coordinates x, then -|x|² and 1.
@@ -66,25 +67,25 @@ class CellSpaces:
     def still_kernels(self, postures: Floats, landmarks: Floats) -> Floats:
         """Cells x landmarks: each cell's mean kernel over the movements in which it moves least."""
         sample = postures[:: len(postures) // _STILL_SAMPLE + 1]
-        descriptions = describe(sample, self.state_maps, self.cells)
+        descriptions = describe(sample, self.state_maps, self.cells, self.tracing)
         order = np.linalg.norm(descriptions[..., :ROOT_SIZE], axis=2).argsort(axis=1)
         stillest = order[:, : math.ceil(STILL_SHARE * len(sample)), None]
         points = self.project(np.take_along_axis(descriptions, stillest, axis=1))
         return np.exp(points @ landmarks).mean(axis=1)
 
     def only(self, kept: Ints) -> "CellSpaces":
-        return CellSpaces(
-            self.state_maps,
-            self.cells[kept],
-            self.centres[kept],
-            self.scales[kept],
-            self.axes[kept],
+        return replace(
+            self,
+            cells=self.cells[kept],
+            centres=self.centres[kept],
+            scales=self.scales[kept],
+            axes=self.axes[kept],
         )
 
 
 def fit_spaces(postures: Floats, cells: Ints, typical_distance: float) -> tuple[CellSpaces, Floats]:
-    state_maps = fit_state_maps(postures)
-    descriptions = describe(postures, state_maps, cells)
+    state_maps, tracing = fit_state_maps(postures), Tracing()
+    descriptions = describe(postures, state_maps, cells, tracing)
     centres = descriptions.mean(axis=1, keepdims=True)
     variances = descriptions.var(axis=1, keepdims=True)
     scales = np.empty_like(centres)
@@ -93,7 +94,7 @@ def fit_spaces(postures: Floats, cells: Ints, typical_distance: float) -> tuple[
         scales[..., block] = np.sqrt(typical_distance * share / (1 + MEAN_SHARE) / spread)
     scaled = (descriptions - centres) * scales
     axes = np.linalg.eigh(scaled.transpose(0, 2, 1) @ scaled).eigenvectors[..., -RANK:]
-    spaces = CellSpaces(state_maps, cells, centres, scales, np.ascontiguousarray(axes))
+    spaces = CellSpaces(state_maps, tracing, cells, centres, scales, np.ascontiguousarray(axes))
     return spaces, spaces.project(descriptions)
 
 

@@ -22,6 +22,8 @@ KEPT_CELLS = 64
 RIDGE = 0.01
 MKL_ROUNDS = 3
 MKL_EXAMPLES = 480
+EQUALITY = 0.6
+"""From 0, where the actions that are hard to tell apart choose the cells, to 1: all alike."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,6 +117,8 @@ def _learn_weights(points: Floats, targets: Floats, cells: Ints) -> tuple[Ints, 
     """The strongest cells and their weights, by the group-lasso update of Xu et al. (2010).
 
     Stopping after a few rounds keeps more cells than the optimum would, and generalises better.
+    A cell's uses to the actions add up in the 4-norm, so that one action is enough to keep it: a
+    kick among many gestures of the arm is then still read from the leg.
     """
     count = len(targets)
     kernels = (points @ as_landmarks(points)).reshape(len(cells), -1)
@@ -124,7 +128,10 @@ def _learn_weights(points: Floats, targets: Floats, cells: Ints) -> tuple[Ints, 
     for _ in range(MKL_ROUNDS):
         combined = (weights / weights.sum() @ kernels).reshape(count, count)
         duals = np.linalg.solve(combined + RIDGE * np.eye(count), targets).astype(np.float32)
-        weights = weights * np.sqrt((kernels @ (duals @ duals.T).ravel()).clip(1e-12))
+        fits = (kernels.reshape(-1, count) @ duals).reshape(len(cells), count, -1)
+        uses = np.einsum("cna,na->ca", fits, duals).clip(1e-12)
+        uses /= (weights @ uses) ** EQUALITY
+        weights = weights * np.sqrt(np.linalg.norm(uses / uses.max(), 4, axis=1).clip(1e-6))
     # Each part keeps its best cell, so that every part can speak for an action that it carries.
     order = np.argsort(-weights)
     ranks = np.argsort(order)

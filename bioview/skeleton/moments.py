@@ -6,6 +6,9 @@ A and its noise, and unlike them it stays well defined for a part that hardly mo
 described by that covariance's fourth root (Dryden's power-Euclidean metric) and by its mean.
 """
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 from numba import njit
 
@@ -23,7 +26,6 @@ ROOT_SIZE = WIDTH * (WIDTH + 1) // 2
 """A description holds one triangle of the root, and then the `WIDTH` means."""
 
 _TANGENT_M = 0.3
-_VELOCITY_FRAMES = 4.0
 # Spans overlap a little, so that a small change of timing is a small change of description.
 _SPAN_FRAMES = (
     np.array(
@@ -31,6 +33,29 @@ _SPAN_FRAMES = (
     ).clip(0, 1)
     * FRAMES
 )
+
+
+@dataclass(frozen=True)
+class Tracing:
+    """How a part's path is read from its states."""
+
+    smoothing_frames: float = 0.8
+    """The standard deviation of a Gaussian blur in time."""
+    velocity_frames: float = 22.0
+    """A slow velocity is the change over this many frames."""
+    damping: float = 140.0
+    """A step of d metres a frame is divided by √(1 + damping x d), and weighs that much more.
+
+    Fast movement is thus read by its square-root velocity (Srivastava et al., 2011), which tempo
+    and a tracker's jumps hardly change, and a pause counts for little.
+    """
+
+    @cached_property
+    def blur(self) -> Floats:
+        """Frames x frames."""
+        gaps = np.subtract.outer(np.arange(FRAMES), np.arange(FRAMES))
+        weights = np.exp(-0.5 * (gaps / max(self.smoothing_frames, 0.01)) ** 2).round(6)
+        return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
 
 
 def _medial_axis(part: Part) -> Floats:
@@ -59,21 +84,31 @@ def fit_state_maps(postures: Floats) -> Floats:
     return maps
 
 
-def describe(postures: Floats, state_maps: Floats, cells: Ints) -> Floats:
+def describe(postures: Floats, state_maps: Floats, cells: Ints, tracing: Tracing) -> Floats:
     """Cells x movements x (ROOT_SIZE + WIDTH). `cells` index the flattened parts x spans."""
-    flat = postures.transpose(2, 3, 1, 0).reshape(JOINT_COUNT * 3, -1)
+    smooth = tracing.blur @ postures.reshape(len(postures), FRAMES, JOINT_COUNT * 3)
+    flat = smooth.T.reshape(JOINT_COUNT * 3, -1)
     states = state_maps.reshape(-1, JOINT_COUNT * 3) @ flat
     parts, cell_spans = np.divmod(cells, len(SPANS))
     frames = _SPAN_FRAMES[cell_spans].round().astype(np.int64)
     orders = state_maps.any(axis=2).sum(axis=1)[parts]
     result = np.zeros((len(cells), len(postures), ROOT_SIZE + WIDTH), np.float32)
     states = states.reshape(len(PARTS), ORDER, FRAMES, -1)
-    _describe(states, parts, orders, frames, result.reshape(-1, ROOT_SIZE + WIDTH))
+    rows = result.reshape(-1, ROOT_SIZE + WIDTH)
+    _describe(states, parts, orders, frames, tracing.velocity_frames, tracing.damping, rows)
     return result
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _describe(states: Floats, parts: Ints, orders: Ints, frames: Ints, rows: Floats) -> None:
+def _describe(
+    states: Floats,
+    parts: Ints,
+    orders: Ints,
+    frames: Ints,
+    gain: float,
+    damping: float,
+    rows: Floats,
+) -> None:
     """Fill a row for each cell and movement. Plain loops compile far sooner than NumPy calls."""
     count = states.shape[3]
     for first in range(0, len(rows), LANES):
@@ -86,11 +121,11 @@ def _describe(states: Floats, parts: Ints, orders: Ints, frames: Ints, rows: Flo
             cell, movement = divmod(first + lane, count)
             start, stop = frames[cell, 0], frames[cell, 1]
             for frame in range(start, stop):
-                shares[frame, lane] = 1 / (stop - start)
+                shares[frame, lane] = 1
             for axis in range(orders[cell]):
                 for frame in range(max(start - 1, 0), min(stop + 1, FRAMES)):
                     series[2 * axis, frame, lane] = states[parts[cell], axis, frame, movement]
-        _add_velocities(series)
+        _add_velocities(series, shares, gain, damping)
         means = _centre(series, shares)
         roots = fourth_roots(products(series))
         for lane in range(used):
@@ -104,14 +139,31 @@ def _describe(states: Floats, parts: Ints, orders: Ints, frames: Ints, rows: Flo
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _add_velocities(series: Floats) -> None:
-    """Even rows are states; fill each odd row with the rate of change of the one before."""
-    for row in range(0, len(series), 2):
-        for frame in range(FRAMES):
-            later, earlier = min(frame + 1, FRAMES - 1), max(frame - 1, 0)
+def _add_velocities(series: Floats, shares: Floats, gain: float, damping: float) -> None:
+    """Fill each odd row with the velocity of the state before it, and weigh frames by speed."""
+    factors = np.empty(LANES, np.float32)
+    for frame in range(FRAMES):
+        later, earlier = min(frame + 1, FRAMES - 1), max(frame - 1, 0)
+        factors[:] = 0
+        for row in range(0, len(series), 2):
             for lane in range(LANES):
-                step = series[row, later, lane] - series[row, earlier, lane]
-                series[row + 1, frame, lane] = step * np.float32(_VELOCITY_FRAMES / 2)
+                step = (series[row, later, lane] - series[row, earlier, lane]) * np.float32(0.5)
+                series[row + 1, frame, lane] = step
+                factors[lane] += step * step
+        for lane in range(LANES):
+            briskness = np.sqrt(np.float32(1) + np.float32(damping) * np.sqrt(factors[lane]))
+            shares[frame, lane] *= briskness
+            factors[lane] = np.float32(gain) / briskness
+        for row in range(1, len(series), 2):
+            for lane in range(LANES):
+                series[row, frame, lane] *= factors[lane]
+    factors[:] = 1e-9
+    for frame in range(FRAMES):
+        for lane in range(LANES):
+            factors[lane] += shares[frame, lane]
+    for frame in range(FRAMES):
+        for lane in range(LANES):
+            shares[frame, lane] /= factors[lane]
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

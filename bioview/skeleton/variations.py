@@ -13,6 +13,9 @@ AMPLITUDE = 0.2
 HANDLESS_SHARE = 0.2
 """Some rigs end at the wrist, and the hand is then taken to follow the forearm."""
 JITTER = 0.015
+CROP = (-0.1, 0.2)
+"""The share of a clip that a looser or tighter cut takes off each end."""
+WARP = 0.08
 DECOY_SIZE = 1.2
 
 # Bones that move as one: the trunk, and the upper and lower half of each limb.
@@ -35,6 +38,18 @@ def varied(postures: Floats, rng: np.random.Generator) -> Floats:
     for *_, wrist, hand in LIMBS[:2]:
         bones[handless, hand] = bones[handless, wrist]
     return _jittered(bones.transpose(0, 2, 1, 3), rng)
+
+
+def recut(postures: Floats, rng: np.random.Generator) -> Floats:
+    """The same clips, cut a little earlier or later, with one half slower than the other."""
+    count, frames = postures.shape[:2]
+    even = np.linspace(0, 1, frames)
+    uneven = even + rng.normal(0, WARP, (count, 1)) * np.sin(np.pi * even)
+    head, tail = rng.uniform(*CROP, (2, count, 1))
+    at = (head + (1 - head - tail) * uneven).clip(0, 1) * (frames - 1)
+    before = at.astype(int).clip(max=frames - 2)
+    rows, shares = np.arange(count)[:, None], (at - before).astype(np.float32)[..., None, None]
+    return (1 - shares) * postures[rows, before] + shares * postures[rows, before + 1]
 
 
 def frozen(postures: Floats, rng: np.random.Generator) -> Floats:

@@ -1,6 +1,6 @@
-"""Two small models in the first released format, and a clip for them. Never write them again.
+"""Small models in each format, and a clip for them. Never write them again.
 
-Each learned squat and wave from two synthetic performers, with all three pathways.
+Each learned squat and wave from two synthetic performers; those of format 1 with all pathways.
 """
 
 from pathlib import Path
@@ -34,3 +34,14 @@ def test_a_released_model_opens_whole_and_scores_as_it_did(preset):
         assert skeleton == pytest.approx(expected[0], abs=0.02)
         # JPEG decoding and optical flow vary a little between builds of OpenCV.
         assert video == pytest.approx(expected[1:], abs=0.15)
+
+
+def test_a_model_in_format_2_scores_as_it_did():
+    model, clip = (
+        load_model(HERE / "format-2.bvmodel"),
+        read_recording(HERE / "format-1-wave.bvrec"),
+    )
+    window = clip.between(0, 0.85 * clip.duration_s)
+    analyses = analyse_clip(model, clip), analyse_window(model, window)
+    for analysis, expected in zip(analyses, ([-0.006, 0.968], [0.077, 0.935]), strict=True):
+        assert analysis.evidence["skeleton"].scores == pytest.approx(expected, abs=0.01)

@@ -1,11 +1,14 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy.linalg import fractional_matrix_power
+from scipy.ndimage import gaussian_filter1d
 
 from bioview.core.parts import PART_INDEX, PARTS
 from bioview.skeleton.lanes import LANES, fourth_roots
 from bioview.skeleton.moment_machine import Examples, fit_moment_machine
-from bioview.skeleton.moments import FRAMES, ROOT_SIZE, SPANS, describe, fit_state_maps
+from bioview.skeleton.moments import FRAMES, ROOT_SIZE, SPANS, Tracing, describe, fit_state_maps
 
 
 def wandering(count, seed=0):
@@ -24,12 +27,17 @@ def test_fourth_roots_agree_with_scipy():
 def test_distances_between_descriptions_are_those_between_roots_of_covariances():
     postures, part = wandering(2), PART_INDEX["FullBody"]
     maps = fit_state_maps(wandering(20, seed=1))
-    first, second = describe(postures, maps, np.array([part * len(SPANS)]))[0, :, :ROOT_SIZE]
+    cells, tracing = np.array([part * len(SPANS)]), Tracing(1.5, 10, 50)
+    first, second = describe(postures, maps, cells, tracing)[0, :, :ROOT_SIZE]
+    blur = partial(gaussian_filter1d, sigma=1.5, axis=0, mode="constant")
     roots = []
-    for states in postures.reshape(2, FRAMES, -1) @ maps[part].T:
+    for raw in postures.reshape(2, FRAMES, -1) @ maps[part].T:
+        states = blur(raw) / blur(np.ones_like(raw))
         padded = np.pad(states, ((1, 1), (0, 0)), "edge")
-        series = np.hstack([states, 2 * (padded[2:] - padded[:-2])])
-        roots.append(fractional_matrix_power(np.cov(series.T, bias=True), 0.25))
+        steps = (padded[2:] - padded[:-2]) / 2
+        weights = np.sqrt(1 + 50 * np.linalg.norm(steps, axis=1))
+        series = np.hstack([states, 10 * steps / weights[:, None]])
+        roots.append(fractional_matrix_power(np.cov(series.T, bias=True, aweights=weights), 0.25))
     assert np.linalg.norm(first - second) == pytest.approx(
         np.linalg.norm(roots[0] - roots[1]), 0.02
     )
@@ -38,7 +46,7 @@ def test_distances_between_descriptions_are_those_between_roots_of_covariances()
 def test_a_still_body_has_a_finite_description():
     maps = fit_state_maps(wandering(20))
     still = np.ones((1, FRAMES, 20, 3), np.float32)
-    assert np.isfinite(describe(still, maps, np.arange(len(PARTS) * len(SPANS)))).all()
+    assert np.isfinite(describe(still, maps, np.arange(len(PARTS) * len(SPANS)), Tracing())).all()
 
 
 def test_the_weights_and_contributions_find_the_one_bone_that_tells_actions_apart():
