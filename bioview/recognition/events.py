@@ -26,8 +26,12 @@ LAG_S = 0.3
 """How long a level usually stays up after its action is over."""
 DIP = 0.25
 """How far a level must rise, after an event, to mark a new performance."""
-REPEAT_DIPS = ((0.3, 0.8), (0.6, 0.25))
+REPEAT_DIPS = ((0.3, 0.8), (0.6, 0.15))
 """Shares of an action's length since its last event, and the dip that marks a repeat then."""
+WOBBLE = 0.3
+"""A dip that stays above this level must be deeper by as much, since high levels waver."""
+LONG = 0.9
+"""The share of a window that a long action fills. Its level falls right away between repeats."""
 REFRACTORY = 0.3
 """The share of an action's length that must pass between announcing the last event and it."""
 LEAD = 0.75
@@ -65,6 +69,7 @@ class EventDetector:
         """For each action, from 0 (only clear cases) to 1 (eager)."""
         self.current: Event | None = None
         self._durations_s = np.minimum(model.durations_s, 1.5 * model.history_s)
+        self._lasting = (self._durations_s >= LONG * model.history_s) | np.array(model.held_poses)
         self._since_s = self._now_s = -math.inf
         self._forget()
 
@@ -157,8 +162,10 @@ class EventDetector:
         trough = self._troughs[action]
         if action != self._announced.action:
             return level - trough >= DIP
-        waited = self._waited_s / self._durations_s[action]
-        return min(level, self._announced.peak) - trough >= np.interp(waited, *REPEAT_DIPS)
+        if self._lasting[action] and trough > 0:
+            return False
+        dip = np.interp(self._waited_s / self._durations_s[action], *REPEAT_DIPS)
+        return min(level, self._announced.peak) - trough >= dip + max(trough - WOBBLE, 0)
 
     def _announce(self, hump: _Hump, levels: Floats) -> list[Event]:
         """End the open event and start this one, unless it comes too soon to be a new action."""

@@ -23,6 +23,13 @@ class Model:
         return ("skeleton",) * bool(self.skeleton) + (self.video.names if self.video else ())
 
     @property
+    def held_poses(self) -> tuple[bool, ...]:
+        """For each action, whether it goes on while the body keeps still."""
+        if self.skeleton is None:
+            return (False,) * len(self.actions)
+        return tuple((self.skeleton.head(live=True).least_reach_m == 0).tolist())
+
+    @property
     def seeing(self) -> Seeing:
         """How pictures must be seen to feed this model."""
         return self.video.settings if self.video else Seeing()

@@ -13,11 +13,12 @@ from bioview.core.parts import PARTS, Span
 from bioview.core.progress import Progress, silent
 from bioview.core.takes import Take
 from bioview.recognition.calibration import calibrated
-from bioview.recognition.examples import CLIP_LANDMARKS, examples_from
+from bioview.recognition.examples import CLIP_LANDMARKS, STREAM_LANDMARKS, examples_from
+from bioview.recognition.live_windows import stream_windows
 from bioview.recognition.mirroring import half_mirrored, partners, with_mirror_images
 from bioview.recognition.skeleton_pathway import Head, SkeletonPathway
 from bioview.recognition.stitching import as_streams
-from bioview.recognition.windows import Windows, clip_windows, stream_windows
+from bioview.recognition.windows import Windows, clip_windows
 from bioview.skeleton.cell_spaces import TYPICAL_DISTANCE
 from bioview.skeleton.moment_machine import MomentMachine, fit_moment_machine
 from bioview.skeleton.paper_machine import PaperMachine, clear_windows, fit_paper_machine
@@ -36,7 +37,8 @@ class SkeletonOptions:
     """For the default preset."""
 
     clip_landmarks: int = CLIP_LANDMARKS
-    """Fewer give a smaller model."""
+    stream_landmarks: int = STREAM_LANDMARKS
+    """Fewer give a smaller and quicker model."""
     typical_distance: float = TYPICAL_DISTANCE
     """Less widens the kernels, for people who are unlike all of the examples."""
 
@@ -62,7 +64,8 @@ def fit_skeleton(
                 windows.movements, windows.targets, allowed, progress, windows.folds, live
             )
             return calibrated(machine, windows, machine.held_out)
-        examples = examples_from(windows, live, CLIP_EXAMPLES, options.clip_landmarks)
+        most = options.stream_landmarks if live else options.clip_landmarks
+        examples = examples_from(windows, live, CLIP_EXAMPLES, most)
         fitted, held_out = fit_moment_machine(examples, allowed, progress, options.typical_distance)
         return calibrated(fitted, windows, held_out[: len(windows)])
 

@@ -13,6 +13,8 @@ from bioview.core.takes import Take
 from bioview.skeleton.movements import STILL_M, reach_m, resample, without_rest
 from bioview.skeleton.postures import LIMBS
 
+REPEATED_SHARE = 0.6
+
 _RATE_HZ = 30
 _CHANGE_S = 0.4
 _HELD_S = 0.8
@@ -25,8 +27,16 @@ def as_streams(takes: Sequence[Take], rng: np.random.Generator) -> list[Take]:
         if not take.is_stream:
             clips[take.subject].append(take)
     return [take for take in takes if take.is_stream] + [
-        _stitch([own[index] for index in rng.permutation(len(own))], rng) for own in clips.values()
+        _stitch(_shuffled(own, rng), rng) for own in clips.values()
     ]
+
+
+def _shuffled(clips: Sequence[Take], rng: np.random.Generator) -> list[Take]:
+    """In random order, but with some of each action's clips in a row, as repeats."""
+    names, actions = np.unique([clip.labels[0].action for clip in clips], return_inverse=True)
+    in_a_row = rng.random(len(clips)) < REPEATED_SHARE
+    places = np.where(in_a_row, rng.random(len(names))[actions], rng.random(len(clips)))
+    return [clips[index] for index in np.argsort(places, kind="stable")]
 
 
 def _stitch(clips: Sequence[Take], rng: np.random.Generator) -> Take:

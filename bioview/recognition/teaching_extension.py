@@ -15,19 +15,22 @@ from bioview.core.progress import Progress, silent
 from bioview.core.takes import Take
 from bioview.recognition.calibration import calibrated
 from bioview.recognition.examples import examples_from
+from bioview.recognition.live_windows import stream_windows
 from bioview.recognition.model import Model
 from bioview.recognition.skeleton_pathway import Head, SkeletonPathway
-from bioview.recognition.windows import FOLDS, Windows, clip_windows, stream_windows
+from bioview.recognition.windows import FOLDS, Windows, clip_windows
 from bioview.skeleton.moment_machine import Examples, MomentMachine, filled, regress
 
 WINDOWS = 900
 CLIPS = 240
 NEW_LANDMARKS = 300
 OLD_LANDMARKS = 200
-MEMORY = 3
-"""How many new examples each old landmark counts for."""
+MEMORY = 1500
+"""About how many new examples the old landmarks count for together."""
 HARMLESS_SCORE = 0.05
 """Up to this, a score for something that is not happening is left alone."""
+OVERSHOOT = 1.25
+"""More than the excess is taken away, since the next false alarm will differ a little."""
 
 
 def can_extend(model: Model) -> bool:
@@ -91,11 +94,12 @@ def _refitted(
     kernel = old.spaces.combined_kernel(postures, wide, weights, progress)
     coefficients = np.pad(old.coefficients, ((0, len(chosen)), (0, action_count - known)))
     scores = kernel @ coefficients
-    excess = np.maximum(scores - HARMLESS_SCORE, 0)
+    excess = OVERSHOOT * np.maximum(scores - HARMLESS_SCORE, 0)
     errors = np.where(examples.targets > 0, examples.targets - scores, -excess)
     reused = np.arange(min(OLD_LANDMARKS, old_count))
     basis = np.concatenate([reused, old_count + np.arange(len(chosen))])
-    remembered = np.tile(_between(wide[..., :old_count], wide[..., basis], weights), (MEMORY, 1))
+    among_old = _between(wide[..., :old_count], wide[..., basis], weights)
+    remembered = np.tile(among_old, (max(round(MEMORY / old_count), 1), 1))
     problem = Examples(
         postures,
         np.pad(errors, ((0, len(remembered)), (0, 0))),

@@ -61,8 +61,22 @@ def test_mirror_partners_are_found_from_the_movements(takes):
     ]
     actions = [*ACTIONS, "left_kick"]
     pairs = partners(clip_windows(takes + left, actions, 32), np.ones((23, 7), bool), silent)
-    found = {(actions[a], actions[b]) for a, b in np.argwhere(pairs)}
+    found = {(actions[a], actions[b]) for a, b in np.argwhere(pairs == 1)}
     assert found == {("kick", "left_kick"), ("left_kick", "kick"), ("push", "push")}
+    assert pairs[actions.index("swipe")].tolist() == [0, 0, 0, 0.5, 0]
+
+
+def test_a_mirror_image_that_passes_for_a_third_action_is_not_learned(takes):
+    """Two names for a right-handed swipe, and only one can be the left swipe's partner."""
+    twins = [
+        Take.clip(change(take.recording), name, take.subject)
+        for name, change in (("left_swipe", in_a_mirror), ("wipe", lambda recording: recording))
+        for take in synthetic.clips(["swipe"], map(right_handed, range(6, 12)))
+    ]
+    actions = [*ACTIONS, "left_swipe", "wipe"]
+    pairs = partners(clip_windows(takes + twins, actions, 32), np.ones((23, 7), bool), silent)
+    *_, swipe, left_swipe, wipe = pairs
+    assert left_swipe.sum() == swipe[4] + wipe[4] == (swipe + wipe).sum() == 1
 
 
 def test_a_kick_is_explained_by_the_legs_and_falls_without_them(model):

@@ -17,11 +17,12 @@ def evidence(scores, moving=True):
     return Evidence(scores, membership(scores, 0.3), membership(np.full(2, 0.5), 0.3), moving)
 
 
-def detect(a, b=None, times_s=None, moving=True, sensitivity=None):
+def detect(a, b=None, times_s=None, moving=True, sensitivity=None, duration_s=1.0):
     class Windowed(Model):
         history_s = 1.3
 
-    detector = EventDetector(Windowed(ACTIONS, "default", None, None, (1.0, 1.0)), sensitivity)
+    model = Windowed(ACTIONS, "default", None, None, (duration_s, duration_s))
+    detector = EventDetector(model, sensitivity)
     times_s = np.arange(len(a)) / 10 if times_s is None else times_s
     changes = []
     for time_s, *scores in zip(times_s, a, b or [0] * len(a), strict=True):
@@ -41,6 +42,19 @@ def test_one_hump_is_one_event_with_the_confidence_of_its_peak():
 def test_a_wobble_is_not_a_repeat_but_a_deep_dip_is():
     assert len(detect([0.1, 0.7, 0.9, *[0.85, 0.9] * 10, 0.1])) == 1
     assert len(detect([0.1, 0.7, 0.9, 0.9, 0.8, 0.7, 0.55, 0.55, 0.7, 0.9, 0.9, 0.1])) == 2
+
+
+def test_a_shallow_dip_marks_a_repeat_only_near_the_threshold():
+    def ripple(high):
+        return [0.1, *([high] * 5 + [high - 0.1] * 5) * 3, 0.1]
+
+    assert len(detect(ripple(0.68))) == 3
+    assert len(detect(ripple(0.98))) == 1
+
+
+def test_an_action_as_long_as_the_window_repeats_only_after_falling_below_its_threshold():
+    for low, events in ((0.55, 1), (0.45, 2)):
+        assert len(detect([0.1, *[0.9] * 9, low, low, 0.9, 0.9, 0.1], duration_s=1.3)) == events
 
 
 def test_an_early_guess_gives_way_to_a_better_reading():

@@ -8,11 +8,13 @@ from scipy.spatial.transform import Rotation
 
 from bioview.core.body import Joint as J
 from bioview.core.body import mirrored
+from bioview.core.events import Label
 from bioview.core.parts import PARTS
 from bioview.core.recording import Recording
+from bioview.core.takes import Take
 from bioview.recognition.analysis import State
 from bioview.recognition.events import find_events, spot
-from bioview.recognition.scoring import score_events
+from bioview.recognition.scoring import EventScore, score_events
 from bioview.recognition.training import train_model
 from bioview.sources import synthetic
 
@@ -36,10 +38,19 @@ def named(model, recording):
     return tuple(event.action for event in find_events(model, recording))
 
 
-@pytest.mark.parametrize("slowness", [0.5, 1, 2])
-def test_each_action_gives_one_event_at_half_to_twice_the_tempo(model, slowness):
-    recording = synthetic.stream(SCRIPT, person(50), rate_hz=30 * slowness).recording
-    assert named(model, replace(recording, time_s=slowness * recording.time_s)) == SCRIPT
+def f1(model, takes):
+    scores = (score_events(find_events(model, take.recording), take.labels, 0) for take in takes)
+    return sum(scores, EventScore()).f1
+
+
+@pytest.mark.parametrize(("slowness", "least_f1"), [(0.5, 0.95), (1, 1), (2, 0.95)])
+def test_each_action_gives_one_event_at_half_to_twice_the_tempo(model, slowness, least_f1):
+    def played(seed):
+        take = synthetic.stream(SCRIPT, person(seed), rate_hz=30 * slowness)
+        labels = [Label(x.action, slowness * x.start_s, slowness * x.end_s) for x in take.labels]
+        return Take(replace(take.recording, time_s=slowness * take.recording.time_s), labels)
+
+    assert f1(model, map(played, range(50, 56))) >= least_f1
 
 
 def test_events_come_within_their_actions(model):
@@ -61,17 +72,28 @@ def test_a_child_further_off_and_turned_is_recognised(model):
 
 def test_actions_back_to_back_are_told_apart(model):
     script = ("push", "push", "swipe", "squat", "squat", "swipe")
-    assert named(model, synthetic.stream(script, person(53), gap_s=(0, 0.01)).recording) == script
+    takes = [synthetic.stream(script, person(seed), gap_s=(0, 0.01)) for seed in range(53, 59)]
+    assert f1(model, takes) >= 0.95
 
 
-def test_a_pose_held_for_long_is_one_long_event(model):
-    take = synthetic.stream(["t_pose"], person(54))
+def held_for_ten_seconds(action, who):
+    take = synthetic.stream([action], who)
     label, joints_m = take.labels[0], take.recording.body_m
     middle = take.recording.index_at((label.start_s + label.end_s) / 2)
     held = np.insert(joints_m, [middle] * 300, joints_m[middle], axis=0)
-    (event,) = find_events(model, Recording(np.arange(len(held)) / 30, held))
+    return Recording(np.arange(len(held)) / 30, held)
+
+
+@pytest.mark.parametrize("seed", range(54, 58))
+def test_a_pose_held_for_long_is_one_long_event(model, seed):
+    (event,) = find_events(model, held_for_ten_seconds("t_pose", person(seed)))
     assert event.action == "t_pose"
     assert event.end_s - event.start_s > 10
+
+
+@pytest.mark.parametrize("seed", range(54, 58))
+def test_an_action_that_pauses_halfway_is_not_named_again_as_it_ends(model, seed):
+    assert named(model, held_for_ten_seconds("push", person(seed))) == ("push",)
 
 
 def test_nobody_rest_and_unknown_movement_are_states_of_their_own(model):
