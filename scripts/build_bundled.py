@@ -10,7 +10,6 @@ import sqlite3
 import time
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import cv2
@@ -33,11 +32,12 @@ from bioview.sources.synthetic.curriculum import (
 from bioview.video.perception import perceive, seeing_for
 
 CLIP_PERFORMERS, LIVE_PERFORMERS = 140, 200
-STARTER_OPTIONS = SkeletonOptions(clip_landmarks=600, typical_distance=0.5)
+CLIP_OPTIONS = SkeletonOptions(clip_landmarks=600, typical_distance=0.35)
+LIVE_OPTIONS = SkeletonOptions(stream_landmarks=1100, typical_distance=0.5)
 # Real people score lower than the synthetic ones from whom training sets its thresholds, so these
 # least scores were chosen on real recordings. Stray movement most resembles moves of one limb.
-LEAST_CLIP_SCORE, LEAST_LIVE_SCORE = 0.33, 0.39
-STRICTER_LIVE_SCORES = {"wave": 0.48, "punch": 0.43, "kick": 0.43}
+LEAST_CLIP_SCORE, LEAST_LIVE_SCORE = 0.33, 0.37
+STRICTER_LIVE_SCORES = {"wave": 0.46, "punch": 0.41, "kick": 0.41}
 LEAST_MEMBERSHIP = 0.25
 DEMO_DAYS = 3
 DEMO_PATHWAYS = ("form", "motion")
@@ -46,9 +46,10 @@ SMALL_JPEG = (cv2.IMWRITE_JPEG_QUALITY, 60, cv2.IMWRITE_JPEG_PROGRESSIVE, 1)
 
 def build_starter() -> Path:
     path = bundled("resources/starter.bvmodel")
-    train = partial(train_model, pathways=("skeleton",), skeleton_options=STARTER_OPTIONS)
-    model = train(starter_takes(CLIP_PERFORMERS), streams=False)
-    live = train(starter_streams(LIVE_PERFORMERS)).skeleton
+    model = train_model(
+        starter_takes(CLIP_PERFORMERS), streams=False, skeleton_options=CLIP_OPTIONS
+    )
+    live = train_model(starter_streams(LIVE_PERFORMERS), skeleton_options=LIVE_OPTIONS).skeleton
     assert model.skeleton and live and live.stream
     least = [STRICTER_LIVE_SCORES.get(action, LEAST_LIVE_SCORE) for action in model.actions]
     skeleton = replace(

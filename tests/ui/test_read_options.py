@@ -35,11 +35,12 @@ def ask(qtbot):
 
 
 def test_the_likeliest_axis_is_previewed_and_can_be_changed(ask, tmp_path):
-    z_up = JOINTS[..., [0, 2, 1]] * [1, -1, 1]
+    centred = JOINTS - JOINTS[:, :1]  # With no floor, it could be someone who lies down.
+    z_up = centred[..., [0, 2, 1]] * [1, -1, 1]
     dialog = ask(path := write(tmp_path / "take.csv", table(z_up, heading="{name}{AXIS}")))
     assert dialog.question.text() == "Which axis points up?"
     assert dialog.open_button.isEnabled()
-    assert_same(dialog.preview.recording, JOINTS)
+    assert_same(dialog.preview.recording, centred)
     ask.choose(dialog, dialog.boxes["up"], "y is up")
     assert_same(dialog.preview.recording, z_up)
     assert_same(read_recording(path, dialog.options()), z_up)

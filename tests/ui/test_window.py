@@ -129,7 +129,7 @@ def test_the_three_other_states_are_named(user):
     for time_s, headline in ((3.5, "At rest"), (recording.duration_s - 2.5, "Nobody there")):
         user.pause_at(time_s)
         assert user.window.verdict.verdict.headline == headline
-    user.play(recording := synthetic.stream(["circle"]).recording)
+    user.play(recording := synthetic.stream(["t_pose"]).recording)
     headlines = set()
     for time_s in np.linspace(recording.labels[0].start_s, recording.labels[0].end_s, 6):
         user.pause_at(time_s)
