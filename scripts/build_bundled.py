@@ -31,7 +31,7 @@ from bioview.sources.synthetic.curriculum import (
 )
 from bioview.video.perception import perceive, seeing_for
 
-CLIP_PERFORMERS, LIVE_PERFORMERS = 140, 200
+CLIP_PERFORMERS, LIVE_PERFORMERS = 240, 200
 CLIP_OPTIONS = SkeletonOptions(clip_landmarks=600, typical_distance=0.35)
 LIVE_OPTIONS = SkeletonOptions(stream_landmarks=1100, typical_distance=0.5)
 # Real people score lower than the synthetic ones from whom training sets its thresholds, so these

@@ -39,9 +39,9 @@ def starter_takes(performers: int) -> list[Take]:
 
 
 def starter_streams(performers: int) -> list[Take]:
-    """For spotting: casual visitors, who repeat themselves and mostly do something else."""
+    """For spotting: visitors who repeat themselves and mostly do something else."""
     takes = []
-    for who, rng in _cast(performers, casual=True):
+    for who, rng in _cast(performers):
         script = []
         for move in _shuffled([*_LIVE_ACTIONS, *_LIVE_BACKGROUND], who, rng):
             is_stroke = move in ACTIONS and move not in _REPEATED
@@ -53,9 +53,9 @@ def starter_streams(performers: int) -> list[Take]:
     return takes
 
 
-def _cast(performers: int, casual: bool = False) -> Iterator[tuple[Performer, np.random.Generator]]:
+def _cast(performers: int) -> Iterator[tuple[Performer, np.random.Generator]]:
     for seed in range(_FIRST_STARTER_SEED, _FIRST_STARTER_SEED + performers):
-        rng, who = np.random.default_rng(seed), performer(seed, roams=True, casual=casual)
+        rng, who = np.random.default_rng(seed), performer(seed, roams=True, casual=True)
         legs_seen = who.sensor != "webcam" or rng.random() < 0.5
         yield replace(who, legs_seen=legs_seen, stamina=int(rng.choice((1, 1, 1, 2, 3)))), rng
 
