@@ -30,8 +30,6 @@ REPEAT_DIPS = ((0.3, 0.8), (0.6, 0.15))
 """Shares of an action's length since its last event, and the dip that marks a repeat then."""
 WOBBLE = 0.3
 """A dip that stays above this level must be deeper by as much, since high levels waver."""
-LONG = 0.9
-"""The share of a window that a long action fills. Its level falls right away between repeats."""
 REFRACTORY = 0.3
 """The share of an action's length that must pass between announcing the last event and it."""
 LEAD = 0.75
@@ -69,7 +67,7 @@ class EventDetector:
         """For each action, from 0 (only clear cases) to 1 (eager)."""
         self.current: Event | None = None
         self._durations_s = np.minimum(model.durations_s, 1.5 * model.history_s)
-        self._lasting = (self._durations_s >= LONG * model.history_s) | np.array(model.held_poses)
+        self._lasting = model.lasting
         self._since_s = self._now_s = -math.inf
         self._forget()
 

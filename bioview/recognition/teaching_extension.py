@@ -16,7 +16,7 @@ from bioview.core.takes import Take
 from bioview.recognition.calibration import calibrated
 from bioview.recognition.examples import examples_from
 from bioview.recognition.live_windows import stream_windows
-from bioview.recognition.model import Model
+from bioview.recognition.model import Model, outlasting
 from bioview.recognition.skeleton_pathway import Head, SkeletonPathway
 from bioview.recognition.windows import FOLDS, Windows, clip_windows
 from bioview.skeleton.moment_machine import Examples, MomentMachine, filled, regress
@@ -59,6 +59,7 @@ def extend_model(model: Model, takes: Sequence[Take], progress: Progress = silen
         skeleton=SkeletonPathway(clip, stream, window_s, np.array(durations_s)),
         video=None if lengths_s else model.video,
         durations_s=durations_s,
+        open_ended=model.open_ended + outlasting(lengths_s, window_s),
         synthetic=model.synthetic and all(take.recording.synthetic for take in takes),
     )
 

@@ -12,7 +12,7 @@ from bioview.core.parts import Span
 from bioview.core.progress import Progress, silent
 from bioview.core.recording import Recording
 from bioview.core.takes import Take
-from bioview.recognition.model import Model
+from bioview.recognition.model import Model, outlasting
 from bioview.recognition.skeleton_training import SkeletonOptions, fit_skeleton
 from bioview.video.options import VideoOptions
 from bioview.video.pathways import fit_video
@@ -59,12 +59,13 @@ def train_model(
         options = video_options or VideoOptions()
         video = fit_video(_feeding(takes, seeing[0]), actions, preset, seeing, progress, options)
     labels = [label for take in takes for label in take.labels]
-    durations_s = tuple(
-        float(np.median([each.end_s - each.start_s for each in labels if each.action == action]))
-        for action in actions
-    )
+    lengths_s = {
+        name: [x.end_s - x.start_s for x in labels if x.action == name] for name in actions
+    }
+    durations_s = tuple(float(np.median(each)) for each in lengths_s.values())
     synthetic = all(take.recording.synthetic for take in takes)
-    return Model(actions, preset, skeleton, video, durations_s, synthetic)
+    model = Model(actions, preset, skeleton, video, durations_s, synthetic)
+    return replace(model, open_ended=outlasting(lengths_s, model.history_s))
 
 
 def usable(takes: Sequence[Take]) -> tuple[list[Take], list[str]]:

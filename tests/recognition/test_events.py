@@ -17,11 +17,11 @@ def evidence(scores, moving=True):
     return Evidence(scores, membership(scores, 0.3), membership(np.full(2, 0.5), 0.3), moving)
 
 
-def detect(a, b=None, times_s=None, moving=True, sensitivity=None, duration_s=1.0):
+def detect(a, b=None, times_s=None, moving=True, sensitivity=None, open_ended=()):
     class Windowed(Model):
         history_s = 1.3
 
-    model = Windowed(ACTIONS, "default", None, None, (duration_s, duration_s))
+    model = Windowed(ACTIONS, "default", None, None, (1.0, 1.0), open_ended=open_ended)
     detector = EventDetector(model, sensitivity)
     times_s = np.arange(len(a)) / 10 if times_s is None else times_s
     changes = []
@@ -52,9 +52,9 @@ def test_a_shallow_dip_marks_a_repeat_only_near_the_threshold():
     assert len(detect(ripple(0.98))) == 1
 
 
-def test_an_action_as_long_as_the_window_repeats_only_after_falling_below_its_threshold():
+def test_an_open_ended_action_repeats_only_after_falling_below_its_threshold():
     for low, events in ((0.55, 1), (0.45, 2)):
-        assert len(detect([0.1, *[0.9] * 9, low, low, 0.9, 0.9, 0.1], duration_s=1.3)) == events
+        assert len(detect([0.1, *[0.9] * 9, low, low, 0.9, 0.9, 0.1], open_ended=("a",))) == events
 
 
 def test_an_early_guess_gives_way_to_a_better_reading():
