@@ -24,6 +24,7 @@ from bioview.recognition.skeleton_pathway import Head
 from bioview.recognition.skeleton_training import SkeletonOptions
 from bioview.recognition.training import train_model
 from bioview.sources.synthetic.curriculum import (
+    REPEATED,
     demo_take,
     filmed_takes,
     starter_streams,
@@ -58,7 +59,7 @@ def build_starter() -> Path:
         stream=_accepting(live.stream, np.array(least)),
         window_s=live.window_s,
     )
-    save_model(replace(model, skeleton=skeleton), path)
+    save_model(replace(model, skeleton=skeleton, open_ended=REPEATED), path)
     return path
 
 

@@ -17,7 +17,7 @@ _FILM_HZ = 20
 _RATES_HZ = (12, 15, 30, 30)
 _LEAD_IN_S, _SHORTEST_CLIP_S = 0.5, 1.1
 _NEED_LEGS = ("kick", "jumping_jack")
-_REPEATED = ("wave", "two_hand_wave", "clap", "jumping_jack", "jog")
+REPEATED = ("wave", "two_hand_wave", "clap", "jumping_jack", "jog")
 # The wave has the most forms, and its small ones are the most like other movements of an arm.
 _LIVE_ACTIONS = (*ACTIONS, "wave", "wave", "wave", "clap", "jog", "kick")
 _LIVE_BACKGROUND = ("ordinary", "unknown", "flourish", "scribble") * 5 + (
@@ -44,7 +44,7 @@ def starter_streams(performers: int) -> list[Take]:
     for who, rng in _cast(performers):
         script = []
         for move in _shuffled([*_LIVE_ACTIONS, *_LIVE_BACKGROUND], who, rng):
-            is_stroke = move in ACTIONS and move not in _REPEATED
+            is_stroke = move in ACTIONS and move not in REPEATED
             script += [move] * (rng.choice((1, 1, 2, 3)) if is_stroke else 1)
         gap_s = (0, rng.choice((0.4, 1.6, 2.5)))
         take = stream(script, who, gap_s=gap_s, rate_hz=rng.choice(_RATES_HZ))
@@ -82,7 +82,7 @@ def _middles(take: Take, rng: np.random.Generator) -> list[Take]:
     clips = []
     for label in take.labels:
         room_s = label.end_s - label.start_s - 2 * _LEAD_IN_S
-        if label.action in _REPEATED and room_s > _SHORTEST_CLIP_S:
+        if label.action in REPEATED and room_s > _SHORTEST_CLIP_S:
             length_s = rng.uniform(_SHORTEST_CLIP_S, min(room_s, 4))
             start_s = label.start_s + _LEAD_IN_S + rng.uniform(0, room_s - length_s)
             middle = take.recording.between(start_s, start_s + length_s)
