@@ -1,9 +1,11 @@
 """For each cell, a space in which to compare movements by a Gaussian kernel."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from bioview.core.arrays import Floats, Ints
 from bioview.core.progress import Progress, silent, tracked
@@ -18,6 +20,7 @@ STILL_SHARE = 0.1
 
 _STILL_SAMPLE = 400
 _BATCH = 256
+_THREADS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,12 +59,18 @@ class CellSpaces:
     ) -> Floats:
         """Movements x landmarks: the weighted sum of the cells' kernels."""
         combined = np.zeros((len(postures), landmarks.shape[2]), np.float32)
-        for first in tracked(range(0, len(postures), _BATCH), "Comparing movements", progress):
+
+        def fill(first: int) -> None:
             rows = slice(first, first + _BATCH)
             points, kernel = self.locate(postures[rows]), np.empty_like(combined[rows])
             points[..., -2] += np.log(weights)[:, None]
             for own, marks in zip(points, landmarks, strict=True):
                 combined[rows] += np.exp(np.matmul(own, marks, out=kernel), out=kernel)
+
+        firsts = range(0, len(postures), _BATCH)
+        with threadpool_limits(1), ThreadPoolExecutor(_THREADS) as pool:
+            for at in tracked(range(0, len(firsts), _THREADS), "Comparing movements", progress):
+                list(pool.map(fill, firsts[at : at + _THREADS]))
         return combined
 
     def still_kernels(self, postures: Floats, landmarks: Floats) -> Floats:
