@@ -69,10 +69,8 @@ class MomentMachine:
         cells = self.spaces.cells
         kernels = self.spaces.locate(filled(postures, self.usual_posture)) @ self._wide_landmarks
         np.exp(kernels, out=kernels)
-        sums = kernels.reshape(-1, kernels.shape[2]) @ self.coefficients
-        shares = (
-            sums.reshape(len(cells), len(postures), -1) * self.weights.flat[cells][:, None, None]
-        )
+        # Cell by cell: one large product would wake BLAS's threads, which then spin on a core.
+        shares = kernels @ self.coefficients * self.weights.flat[cells][:, None, None]
         result = np.zeros((*shares.shape[1:], self.weights.size))
         result[..., cells] = (shares - self.still_shares[:, None]).transpose(1, 2, 0)
         return result.reshape(*shares.shape[1:], *self.weights.shape)
