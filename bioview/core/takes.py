@@ -1,5 +1,6 @@
 """Labelled recordings, as training and evaluation see them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bioview.core.events import Label
@@ -26,6 +27,14 @@ class Take:
 
     def cut(self, label: Label) -> Recording:
         return self.recording.between(label.start_s, label.end_s)
+
+
+def label_lengths_s(takes: Iterable[Take]) -> dict[str, list[float]]:
+    """For each action, in order of first appearance."""
+    lengths_s: dict[str, list[float]] = {}
+    for label in (label for take in takes for label in take.labels):
+        lengths_s.setdefault(label.action, []).append(label.end_s - label.start_s)
+    return lengths_s
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from bioview.core.arrays import Bools
 from bioview.core.errors import BioviewError
 from bioview.core.parts import PARTS, Span
 from bioview.core.progress import Progress, silent
-from bioview.core.takes import Take
+from bioview.core.takes import Take, label_lengths_s
 from bioview.recognition.calibration import calibrated
 from bioview.recognition.examples import CLIP_LANDMARKS, STREAM_LANDMARKS, examples_from
 from bioview.recognition.live_windows import stream_windows
@@ -80,7 +80,7 @@ def fit_skeleton(
     def fit_stream() -> tuple[Head, float]:
         rng = np.random.default_rng(0)
         stitched = as_streams(takes, rng)
-        window_s = _window_s(_typical_length_s(stitched, actions))
+        window_s = _window_s(_typical_length_s(stitched))
         count = PAPER_WINDOWS if paper else np.clip(WINDOWS_A_LABEL * len(clips), *WINDOW_LIMITS)
         windows = stream_windows(stitched, actions, window_s, kind.frames, int(count), rng)
         windows = windows if pairs is None else half_mirrored(windows, pairs, rng)
@@ -104,11 +104,8 @@ def _allowed_cells(
     return allowed
 
 
-def _typical_length_s(streams: Sequence[Take], actions: Sequence[str]) -> float:
-    labels = [label for stream in streams for label in stream.labels]
-    lengths_s = np.array([label.end_s - label.start_s for label in labels])
-    names = np.array([label.action for label in labels])
-    return float(np.median([np.median(lengths_s[names == action]) for action in actions]))
+def _typical_length_s(streams: Sequence[Take]) -> float:
+    return float(np.median([np.median(each) for each in label_lengths_s(streams).values()]))
 
 
 def _window_s(typical_s: float) -> float:

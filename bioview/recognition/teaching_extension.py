@@ -12,7 +12,7 @@ import numpy as np
 
 from bioview.core.arrays import Floats
 from bioview.core.progress import Progress, silent
-from bioview.core.takes import Take
+from bioview.core.takes import Take, label_lengths_s
 from bioview.recognition.calibration import calibrated
 from bioview.recognition.examples import examples_from
 from bioview.recognition.live_windows import stream_windows
@@ -41,10 +41,8 @@ def can_extend(model: Model) -> bool:
 def extend_model(model: Model, takes: Sequence[Take], progress: Progress = silent) -> Model:
     """Form and motion are kept unless there are new actions, of which they know nothing."""
     assert model.skeleton and model.skeleton.stream
-    lengths_s: dict[str, list[float]] = {}
-    for label in (label for take in takes for label in take.labels):
-        if label.action not in model.actions:
-            lengths_s.setdefault(label.action, []).append(label.end_s - label.start_s)
+    shown_s = label_lengths_s(takes)
+    lengths_s = {name: each for name, each in shown_s.items() if name not in model.actions}
     # New actions come last, so that the known ones keep their places and colours.
     actions = (*model.actions, *lengths_s)
     durations_s = (*model.durations_s, *(float(np.median(each)) for each in lengths_s.values()))

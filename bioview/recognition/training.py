@@ -11,7 +11,7 @@ from bioview.core.evidence import PATHWAYS
 from bioview.core.parts import Span
 from bioview.core.progress import Progress, silent
 from bioview.core.recording import Recording
-from bioview.core.takes import Take
+from bioview.core.takes import Take, label_lengths_s
 from bioview.recognition.model import Model, outlasting
 from bioview.recognition.skeleton_training import SkeletonOptions, fit_skeleton
 from bioview.video.options import VideoOptions
@@ -58,10 +58,7 @@ def train_model(
     if seeing := [name for name in names if name != "skeleton"]:
         options = video_options or VideoOptions()
         video = fit_video(_feeding(takes, seeing[0]), actions, preset, seeing, progress, options)
-    labels = [label for take in takes for label in take.labels]
-    lengths_s = {
-        name: [x.end_s - x.start_s for x in labels if x.action == name] for name in actions
-    }
+    lengths_s = dict(sorted(label_lengths_s(takes).items()))
     durations_s = tuple(float(np.median(each)) for each in lengths_s.values())
     synthetic = all(take.recording.synthetic for take in takes)
     model = Model(actions, preset, skeleton, video, durations_s, synthetic)
