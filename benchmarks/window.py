@@ -8,6 +8,7 @@ is set. Run it on a real display, or under `xvfb-run`, to include the copy to th
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -28,28 +29,31 @@ from bioview.sources import synthetic
 from bioview.sources.opening import open_source
 from bioview.ui.app import application, settle_memory
 from bioview.ui.main_window import MainWindow
-from bioview.video.pose_files import pose_problem
+from bioview.video.pose_files import pose_folder, pose_problem
 from tests.sources.mjpeg_server import MjpegServer
 
 WARM_UP_S, MEASURED_S, BASELINE_S, RATE_HZ = 2, 10, 3, 30
 
-# The product's own entry point. It leaves at the first decision, and says when things happened.
+# The product's own entry point. It leaves a second after the first decision, and says when things
+# happened. The first picture is on the screen by the tick that follows its painting.
 LAUNCH = """
 import json, os, sys, time
 from bioview.cli.main import main
 from bioview.ui.feed import Feed
 from bioview.ui.skeleton_view import SkeletonView
-draw, tick, painted_s, ticks_s = SkeletonView.draw, Feed.tick, [], []
+draw, tick, painted, ticks_s, decided_s = SkeletonView.draw, Feed.tick, [], [], []
 def drawn(view, painter):
     draw(view, painter)
     if view.orbit.fitted:
-        painted_s.append(time.time())
+        painted.append(True)
 def ticked(feed):
     tick(feed)
-    if painted_s:
+    if painted:
         ticks_s.append(time.time())
         if feed.snapshot.analysis:
-            print(json.dumps([painted_s[0], *ticks_s]), flush=True)
+            decided_s.append(time.time())
+        if decided_s and time.time() > decided_s[0] + 1:
+            print(json.dumps([decided_s[0], *ticks_s]), flush=True)
             os._exit(0)
 SkeletonView.draw, Feed.tick = drawn, ticked
 sys.exit(main())
@@ -58,7 +62,7 @@ EMPTY_WINDOW = """
 import time
 from PyQt6.QtWidgets import QApplication, QMainWindow
 app = QApplication([]); window = QMainWindow(); window.show(); app.processEvents()
-print([time.time()] * 2)
+print([time.time()] * 3)
 """
 
 
@@ -185,17 +189,19 @@ def launch_row(name, code, environment):
     start_s = time.time()
     command = [sys.executable, "-c", code]
     said = subprocess.check_output(command, env=environment, timeout=600)
-    times_s = np.array(json.loads(said)) - start_s
-    stall_ms = 1000 * np.diff(times_s).max()
-    return f"| {name} | {times_s[0]:.2f} | {times_s[-1]:.2f} | {stall_ms:.0f} |"
+    decided_s, *ticks_s = np.array(json.loads(said)) - start_s
+    return f"| {name} | {ticks_s[0]:.2f} | {decided_s:.2f} | {1000 * np.diff(ticks_s).max():.0f} |"
 
 
 def print_launches():
-    print("| launch | first picture, s | first decision, s | longest stall until then, ms |")
+    print("| launch | first picture, s | first decision, s | longest stall, ms |")
     print("| --- " * 4 + "|")
     with fresh_install() as environment:
         print(launch_row("`bioview`, first, nothing compiled", LAUNCH, environment), flush=True)
         print(launch_row("`bioview`, second", LAUNCH, environment), flush=True)
+        if folder := pose_folder():
+            shutil.copytree(folder, Path(environment["BIOVIEW_CACHE"], "pose"))
+            print(launch_row("`bioview`, with the pose model", LAUNCH, environment), flush=True)
         print(launch_row("an empty Qt window", EMPTY_WINDOW, environment), end="\n\n", flush=True)
 
 

@@ -4,9 +4,11 @@ import gc
 import logging
 import signal
 import sys
+import time
 from functools import cache
 from pathlib import Path
 
+from numba.core import event
 from PyQt6.QtCore import QBuffer, QSettings, QTimer, qInstallMessageHandler
 from PyQt6.QtGui import QIcon
 from PyQt6.QtWidgets import QApplication, QWidget
@@ -15,6 +17,7 @@ from bioview.api.inputs import AS_FOUND, open_model
 from bioview.core.errors import BioviewError
 from bioview.core.files import bundled, home_folder, written_whole
 from bioview.formats.options import Ambiguous, ReadOptions
+from bioview.live.session import POLL_S, Session
 from bioview.sources.opening import DEMO, open_source
 from bioview.ui import theme, widgets
 from bioview.ui.jobs import describe, stop_all
@@ -63,11 +66,18 @@ def run(
     at_s: float | None = None,
     options: ReadOptions = AS_FOUND,
     presenter: bool = False,
+    show_by_s: float = 0.0,
 ) -> int:
-    """Show the window until it is closed, or save it as it looks at `at_s` and return."""
+    """Show the window until it is closed, or save it as it looks at `at_s` and return.
+
+    The window waits for its first decision until `show_by_s`, by `time.monotonic`.
+    """
     application()
     window = open_window(source, model, options, interactive=screenshot is None)
     try:
+        _await_decision(window.session, show_by_s)
+        window.feed.tick()
+        window.show()
         if presenter:
             window.presenter.enter()
         if screenshot:
@@ -101,12 +111,24 @@ def _until_closed(window: QWidget) -> int:
     waker.timeout.connect(lambda: None)
     waker.start(_WAKE_MS)
     settle_memory()
-    return application().exec()
+    with event.install_listener("numba:compile", _Settling()):
+        return application().exec()
 
 
 def settle_memory() -> None:
     """A full collection would walk everything that was imported, and stall a frame or two."""
     gc.freeze()
+
+
+class _Settling(event.Listener):
+    """What a first launch compiles would lengthen each full collection in the same way."""
+
+    def on_start(self, _: event.Event) -> None:
+        pass
+
+    def on_end(self, _: event.Event) -> None:
+        gc.collect()
+        settle_memory()
 
 
 def open_window(
@@ -128,9 +150,21 @@ def open_window(
         window.opener.use_source(opened)
     else:
         window.opener.open(source, options)
-    window.feed.tick()
-    window.show()
     return window
+
+
+def _await_decision(session: Session, until_s: float) -> None:
+    """Loading stalls a window: LiteRT holds the GIL, and four new threads crowd the first paint."""
+    is_file = session.snapshot().playback is not None
+    if is_file:
+        session.pause()
+    while time.monotonic() < until_s:
+        snapshot = session.snapshot()
+        if snapshot.analysis or snapshot.problem or not snapshot.source:
+            break
+        time.sleep(POLL_S)
+    if is_file:
+        session.play()
 
 
 def save_screenshot(window: MainWindow, path: Path, at_s: float | None) -> None:

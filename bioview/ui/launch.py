@@ -2,12 +2,16 @@
 
 import os
 import sys
+import time
 from pathlib import Path
 
 from bioview.api.inputs import AS_FOUND
 from bioview.api.setup import check_window
 from bioview.core.files import check_output
 from bioview.formats.options import ReadOptions
+
+_HIDDEN_S = 2.0
+"""How long a launch may keep the window back, to open it with the recogniser loaded."""
 
 
 def show(
@@ -21,6 +25,7 @@ def show(
     force: bool = False,
 ) -> int:
     """Show the window until it is closed, or save it as it looks at `at_s`. Returns Qt's status."""
+    show_by_s = time.monotonic() + _HIDDEN_S - time.process_time()  # Imports count too.
     picture = None if screenshot is None else Path(screenshot)
     if picture:
         check_output(picture, force)
@@ -36,4 +41,5 @@ def show(
         at_s=at_s,
         options=options,
         presenter=presenter,
+        show_by_s=show_by_s,
     )

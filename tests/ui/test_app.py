@@ -1,5 +1,8 @@
+import math
 import subprocess
 import sys
+import threading
+import time
 
 import pytest
 from PyQt6.QtCore import QTimer
@@ -7,6 +10,7 @@ from PyQt6.QtGui import QImage
 
 from bioview.core.errors import BioviewError
 from bioview.formats.joint_table import write_joint_table
+from bioview.live import worker
 from bioview.ui import app
 from tests.live.fakes import our_threads
 
@@ -72,3 +76,28 @@ raise SystemExit(main.main())
 """
     ended = subprocess.run([sys.executable, "-c", program], capture_output=True, check=False)
     assert (ended.returncode, ended.stdout, ended.stderr) == (3, b"", b"")
+
+
+def test_the_window_opens_with_its_first_decision_and_a_file_then_starts(table, monkeypatch):
+    def first_sight(window):
+        assert window.isVisible()
+        assert window.feed.snapshot.analysis
+        assert window.feed.snapshot.playback.playing
+        return 0
+
+    monkeypatch.setattr(app, "_until_closed", first_sight)
+    assert app.run(table, show_by_s=math.inf) == 0
+
+
+def test_a_slow_recogniser_does_not_keep_the_window_back(table, monkeypatch):
+    compiled = threading.Event()
+
+    def first_sight(window):
+        assert window.isVisible()
+        assert window.feed.snapshot.analysis is None
+        compiled.set()
+        return 0
+
+    monkeypatch.setattr(worker, "analyse_window", lambda *_: compiled.wait(30) and None)
+    monkeypatch.setattr(app, "_until_closed", first_sight)
+    assert app.run(table, show_by_s=time.monotonic() + 0.1) == 0
