@@ -88,11 +88,13 @@ def _nobody() -> BadFile:
 
 
 def without_lost(points: Floats, is_rig: bool = False) -> Floats:
-    """Recorders mark a lost joint with zeros, and a lost body with all joints in one place."""
+    """Recorders mark a lost joint with zeros, or with one number such as -1 or 9999 on every axis,
+    and a lost body with all joints in one place."""
     x, y, z = np.moveaxis(points, -1, 0)
     lost = ~((np.abs(x) < _LARGEST) & (np.abs(y) < _LARGEST) & (np.abs(z) < _LARGEST))
     points = np.where(lost[..., None], np.nan, points)
     if not is_rig:
+        points[(x == y) & (y == z) & ((x == -1) | (np.abs(x) >= 99))] = np.nan
         zero = (x == 0) & (y == 0) & (z == 0)
         points[zero] = np.nan
         frames = np.flatnonzero(zero.sum(axis=1) == 1)

@@ -31,6 +31,8 @@ _HEADINGS = ("time", *(f"{name}_{axis}" for name in JOINT_NAMES for axis in "xyz
 
 
 def read_joint_table(header: Header, lines: Sequence[str], needs_clock: bool) -> Capture:
+    if not clock_columns(header):
+        lines = _with_lost_frames(lines, header)
     rows, notes = table_rows(lines, header)
     names, points = tuple(header.points), table_points(header, rows)
     if header.joint_column is not None:
@@ -55,6 +57,18 @@ def _is_own(header: Header) -> bool:
     own = {heading.lower() for heading in _HEADINGS}
     headings = [heading.lower() for heading in header.headings]
     return "time" in headings and all(headings[x] in own for x, _, _ in header.points.values())
+
+
+def _with_lost_frames(lines: Sequence[str], header: Header) -> list[str]:
+    """Where only the count of rows tells the time, a run of empty cells is time without a body.
+    One such row is a spacer, and those at the end are a spreadsheet's padding."""
+    empty, lost = (header.separator.join([cell] * len(header.headings)) for cell in ("", "nan"))
+    last = next(at for at in reversed(range(len(lines))) if lines[at] not in ("", empty))
+    filled = list(lines)
+    for at in range(header.line + 1, last):
+        if lines[at] == empty == lines[at + 1]:
+            filled[at] = filled[at + 1] = lost
+    return filled
 
 
 def _ids(header: Header, rows: Rows) -> list[str]:
@@ -85,7 +99,7 @@ def _is_data(line: str, header: Header) -> bool:
     if is_remark or squashed("".join(cells[:1])) in ("total", "sum", "mean", "average"):
         return False
     firsts = (word for cell in cells for word in triple(cell).split()[:1])
-    return any(is_number(word) or clock_seconds(word) is not None for word in firsts)
+    return any(is_number(w) or w.lower() == "nan" or clock_seconds(w) is not None for w in firsts)
 
 
 def table_points(header: Header, rows: Rows) -> Floats:

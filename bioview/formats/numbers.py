@@ -19,6 +19,7 @@ _MISSING = re.compile(
     r"|--?|\?|<?n/?a>?|null|none|nil|-?∞|(-?1[.,])?#[a-z][a-z/0]*[!?]?|-?nan\(\w*\)", re.IGNORECASE
 )
 """Including a spreadsheet's #N/A and #DIV/0!, and Visual C's -1.#IND and -nan(ind)."""
+_USUAL_MISSING = re.compile("#N/A|NA|None|null")
 _SPELLING = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2019": "'"})
 _LEFT_OVER = re.compile(r"(?<=\d)[,;]$")
 """Of a second separator, as in ``0,1, 0,5`` or at the end of a line."""
@@ -114,7 +115,7 @@ class Rows:
         except ValueError:
             empty, lost = at + at, f"{at}nan{at}"
             filled = [(line + at).replace(empty, lost).replace(empty, lost) for line in lines]
-            return load(filled, ndmin=2)
+            return load([_USUAL_MISSING.sub("nan", line) for line in filled], ndmin=2)
 
     def _row_floats(self, row: int, columns: Sequence[int], group: int) -> list[float]:
         number, cells = self.records[row][0], self.cells(row)

@@ -95,8 +95,11 @@ def _fineness(clock: Clock) -> float:
 
 def column_clock(rows: Rows, column: int, heading: str | None) -> Clock:
     stamps, is_clock = _stamps(rows, column)
-    if (np.diff(stamps) < 0).sum() > max(0.75 * len(stamps), 2):
-        raise BadFile(f"runs backwards in {shown(heading or '')}. Sort its rows by rising time.")
+    if _is_out_of_order(stamps):
+        raise BadFile(
+            f"often runs backwards in {shown(heading or '')}. Sort its rows by rising time or, "
+            "if they are in order, give the frames a second with --rate."
+        )
     if (step := timing.typical_step(stamps)) is None:
         return Clock(stamps) if len(stamps) == 1 else Clock()
     if is_clock:
@@ -109,6 +112,15 @@ def column_clock(rows: Rows, column: int, heading: str | None) -> Clock:
     tick_s = timing.guessed_tick_s(step)
     note = f"Its timestamps are taken to count units of {tick_s:g} s (see --rate)."
     return Clock(stamps * tick_s, notes=() if tick_s == 1 else (note,))
+
+
+def _is_out_of_order(stamps: Floats) -> bool:
+    """Newest first, or sorted by something else. Jitter steps back only a little, a clock restarts
+    only now and then, and 0 or -1 may stand for a missing stamp."""
+    steps = np.diff(known := stamps[np.isfinite(stamps) & ~np.isin(stamps, (0, -1))])
+    if (steps < 0).sum() > max(0.75 * len(known), 2):
+        return True
+    return len(known) > 0 and (steps < -np.ptp(known) / 10).sum() > max(len(known) / 12, 3)
 
 
 def _stamps(rows: Rows, column: int) -> tuple[Floats, bool]:

@@ -79,7 +79,7 @@ def _fits(header: Header, lines: Sequence[str], separator: str) -> bool:
 def _cells(line: str, separator: str) -> Cells:
     if line.count(separator) > MAX_COLUMNS and separator != " ":
         check_count(line.rstrip(separator).count(separator) + 1, MAX_COLUMNS, "columns")
-    cells = split_cells(line.lstrip("#%\ufeff"), separator)[:MAX_COLUMNS]
+    cells = split_cells(line.lstrip("#%"), separator)[:MAX_COLUMNS]
     return tuple(cell[-_LONGEST_HEADING:].strip("'") for cell in cells)
 
 

@@ -91,6 +91,7 @@ def _find_rows(lines: Sequence[str]) -> Rows:
             separator = max(numbers, key=lambda s: len(numbers[s]), default="")
             if len(found := numbers.get(separator, [])) >= fewest and not _only_counts(found):
                 width = len(split_cells(line.rstrip(separator), separator))
+                width += (len(split_cells(line, separator)) - width) // 3 * 3  # Lost joints.
                 check_count(width, MAX_COLUMNS, "columns")
                 while index and _is_lost_frame(lines[index - 1], separator, width):
                     index -= 1

@@ -30,8 +30,8 @@ def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
         )
     match = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=2).best()
     if match is None or "\0\0" in (text := str(match).rstrip("\0\x1a")):
-        raise BadFile("is not text, nor a video or a recording. Export it as CSV or BVH.")
-    text = text.replace("\0", "")
+        raise BadFile("is not text in a known encoding, nor a video. Save it as UTF-8 CSV, or BVH.")
+    text = text.replace("\0", "").replace("\ufeff", "")  # Joined files each bring their mark.
     if not text or text.isspace():
         raise BadFile("is empty. Copy or export it again.")
     text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

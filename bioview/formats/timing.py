@@ -160,7 +160,8 @@ def _are_strays(stamps_s: Floats, step_s: float) -> np.ndarray:
     """Stamps, single or in a run, far outside two neighbours that agree with each other."""
     before, here, after = stamps_s[:-2], stamps_s[1:-1], stamps_s[2:]
     strays = np.zeros(len(stamps_s), bool)
-    strays[1:-1] = (after >= before) & ((here > after + _RESTART_S) | (here < before - _RESTART_S))
+    is_far = (here > after + _RESTART_S) | (here < before - _RESTART_S)
+    strays[1:-1] = is_far & (after > before - _RESTART_S / 2)
     steps_s = np.diff(stamps_s)
     for out, back in pairwise(np.flatnonzero(np.abs(steps_s) > _RESTART_S)):
         due_s, passed_s = step_s * (back + 1 - out), stamps_s[back + 1] - stamps_s[out]

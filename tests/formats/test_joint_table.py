@@ -104,6 +104,45 @@ def test_empty_cells_and_zeros_are_lost_joints(read):
     assert_same(read(rows), expected)
 
 
+@pytest.mark.parametrize("mark", ["-1", "-99", "-999.0", "9999", "NA", "None"])
+def test_one_mark_on_every_axis_is_a_lost_joint(read, mark):
+    rows, expected = table(JOINTS), JOINTS.copy()
+    rows[4][22:25], expected[3, 7] = [mark] * 3, np.nan
+    rows[5][22], expected[4, 7, 0] = "-1", -1
+    assert_same(read(rows), expected)
+
+
+@pytest.mark.parametrize("cell", ["", "nan"])
+def test_without_a_clock_rows_without_a_body_still_take_time(read, cell):
+    expected = JOINTS.copy()
+    expected[:2] = expected[5:8] = np.nan
+    rows = table(expected, time=None)
+    spaced = [*rows[:10], [""] * 60, *rows[10:], *[[""] * 60] * 5]
+    assert_same(read(text(spaced).replace("nan", cell)), expected, 1 / 30)
+
+
+def test_files_joined_with_their_byte_order_marks(read):
+    assert_same(read(2 * ("\ufeff" + text(table(JOINTS)))), np.tile(JOINTS, (2, 1, 1)))
+
+
+@pytest.mark.parametrize(
+    "order",
+    [np.random.default_rng(0).permutation(300), sorted(range(300), key=str)],
+    ids=["shuffled", "by file name"],
+)
+def test_rows_out_of_order_are_not_taken_for_a_bad_clock(read, order):
+    header, *rows = table(waving(300))
+    with pytest.raises(BioviewError, match="Sort its rows"):
+        read([header, *(rows[row] for row in order)])
+
+
+def test_a_clock_that_jitters_and_drops_out_is_still_mended(read):
+    stamps = 50 + 0.04 * np.arange(300) + np.random.default_rng(0).normal(0, 0.05, 300)
+    stamps[5::7] = 0
+    recording = read(table(waving(300), stamps=list(stamps)))
+    np.testing.assert_allclose(recording.time_s, 0.04 * np.arange(300), atol=0.25)
+
+
 def test_a_hip_at_the_origin_is_not_lost(read):
     centred = JOINTS - JOINTS[:, :1]
     assert_same(read(table(centred)), centred)

@@ -142,6 +142,13 @@ def test_without_a_header_the_first_frames_may_be_lost(read):
     assert_same(read(text(table(expected)[1:]).replace("nan", "")), expected)
 
 
+@pytest.mark.parametrize("frames", [slice(3), slice(None)], ids=["at first", "throughout"])
+def test_without_a_header_the_last_joints_may_be_lost(read, frames):
+    expected = JOINTS.copy()
+    expected[frames, 18:] = np.nan
+    assert_same(read(text(table(expected)[1:]).replace("nan", "")), expected)
+
+
 @pytest.mark.parametrize(
     "stamp",
     [
