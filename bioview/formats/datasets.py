@@ -118,10 +118,17 @@ def _listed_plan(labels: Path) -> _Plan:
 
 
 def _holds_a_set(only_child: Path) -> bool:
-    """Unpacking an archive often puts a data set one folder down."""
+    """Unpacking an archive often puts a data set one folder down. That folder is not a set's only
+    subject, nor its only action with the files of s01, s02 and so on."""
     if only_child.is_symlink() or not only_child.is_dir():
         return False
-    return any(c.is_dir() or c.name.lower() in _LABELS_NAMES for c in only_child.iterdir())
+    children = list(only_child.iterdir())
+    if any(child.name.lower() in _LABELS_NAMES for child in children):
+        return True
+    return not is_numbered_subject(only_child.name) and any(
+        not is_numbered_subject(folder.name) or any(map(Path.is_dir, folder.iterdir()))
+        for folder in filter(Path.is_dir, children)
+    )
 
 
 def _folder_plan(folder: Path, options: ReadOptions) -> _Plan:

@@ -8,6 +8,9 @@ from bioview.core.recording import Recording
 from bioview.core.takes import Take
 from bioview.formats.options import BadFile
 
+_OVERRUN_S = 2.0
+"""A label may end this long after its file, as when it was widened or rounded."""
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -38,12 +41,23 @@ def to_takes(entry: Entry, recording: Recording, skipped: list[str]) -> list[Tak
     labels = recording.labels if entry.labels is None else _inside(entry, recording, skipped)
     if entry.labels and not labels:
         return []
+    recording = replace(recording, notes=recording.notes + _overrun_notes(entry, recording))
     if entry.are_clips:
         cuts = ((recording.between(label.start_s, label.end_s), label) for label in labels)
         return [Take.clip(cut, label.action, entry.subject) for cut, label in cuts]
     if entry.action:
         labels = (Label(entry.action, 0.0, recording.duration_s), *labels)
     return [Take(recording, labels, entry.subject, is_stream=True)]
+
+
+def _overrun_notes(entry: Entry, recording: Recording) -> tuple[str, ...]:
+    """Such labels may count frames, or follow a clock that did not start at 0."""
+    end_s = recording.duration_s
+    if entry.in_frames or not any(
+        label.start_s < end_s < label.end_s - _OVERRUN_S for label in entry.labels or ()
+    ):
+        return ()
+    return ("A label runs on past its end. Check that labels are seconds from the first frame.",)
 
 
 def _inside(entry: Entry, recording: Recording, skipped: list[str]) -> tuple[Label, ...]:

@@ -31,8 +31,8 @@ _SPELLINGS = {
     "action": r"(actions?|class|gesture|activity|behaviou?r|label)(name|label)?",
     "subject": r"(subj|subjects?|person|participant|actor|performer|user|patient|player)"
     r"(id|name|no|number)?",
-    "start": rf"(t|time)?(start|begin|onset|from){_SECONDS}",
-    "end": rf"(t|time)?(end|stop|offset|to){_SECONDS}",
+    "start": rf"(t|time)?(start|begin|onset|from|in){_SECONDS}",
+    "end": rf"(t|time)?(end|stop|offset|to|out){_SECONDS}",
 }
 _SPAN_WORD = re.compile(r"^(?!.*name).*\b(start|begin|onset|end|stop|first|last|t 0\b)")
 _CLOCK = re.compile(r"(\d+:){1,2}\d+([.,]\d+|:\d{3})?")

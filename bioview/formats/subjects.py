@@ -7,11 +7,17 @@ from collections.abc import Iterable
 
 _WORDS = "s|p|sub|subj|subject|person|actor|participant"
 _NUMBERED = re.compile(rf"(?:(?:{_WORDS})[ _\-]?)?0*(\d+)(?:[.,]0+)?", re.IGNORECASE)
-_IN_A_NAME = re.compile(rf"(?<![a-z])(?:{_WORDS})[ _\-]?(\d+)", re.IGNORECASE)
+_UNIT = r"(?<=\d)[sp][ _\-]|(?<=360|480|720|080|440|160)p"
+"""The letter in clip_10s_2 or 1080p30, which belongs to the number before it."""
+_IN_A_NAME = re.compile(rf"(?<![^\W\d_]|')(?!{_UNIT})(?:{_WORDS})[ _\-]?(\d+)", re.IGNORECASE)
 
 
 def plain_name(text: str) -> str:
-    """With single spaces, and with accents composed, which macOS does not do."""
+    """With single spaces, and with accents composed, which macOS does not do.
+
+    Bytes that are no text, as in the folders of an old zip file, are spelled out.
+    """
+    text = text.encode(errors="backslashreplace").decode()
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 

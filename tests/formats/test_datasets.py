@@ -1,5 +1,7 @@
 """Every layout of a data set, and the flags on its takes."""
 
+import os
+import sys
 from itertools import product
 
 import cv2
@@ -82,6 +84,28 @@ def test_a_folder_for_each_action(tmp_path):
 def test_folders_for_splits_and_people_are_not_actions(tmp_path):
     fill(tmp_path, "test/bow/a.csv train/subject2/wave/a.csv train/subject3/p1/a.csv")
     assert summary(read_data_set(tmp_path)) == [(None, "bow"), ("2", "wave"), ("3", "p1")]
+
+
+def test_a_lone_action_with_a_folder_for_each_subject(tmp_path):
+    fill(tmp_path, "lone/wave/s01/a.csv lone/wave/s02/a.csv packed/set/s01/wave/a.csv")
+    assert summary(read_data_set(tmp_path / "lone")) == [("1", "wave"), ("2", "wave")]
+    assert summary(read_data_set(tmp_path / "packed")) == [("1", "wave")]
+
+
+@pytest.mark.parametrize(("end_s", "notes"), [(1.4, 0), (160, 1)])
+def test_a_label_that_far_outlasts_its_file_is_pointed_out(tmp_path, end_s, notes):
+    fill(tmp_path, "a.csv")
+    write(tmp_path / "labels.csv", f"file,action,start,end\na.csv,wave,0.2,{end_s}\n")
+    (take,) = read_data_set(tmp_path).takes
+    assert take.labels == (Label("wave", 0.2, 0.44),)
+    assert sum("seconds from the first frame" in note for note in take.recording.notes) == notes
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such names")
+def test_folders_named_in_another_encoding_are_distinct_actions_that_can_be_printed(tmp_path):
+    fill(tmp_path, os.fsdecode("dü/a.csv dö/a.csv".encode("cp1252")))
+    actions = {action for _, action in summary(read_data_set(tmp_path))}
+    assert len(actions) == 2 and all(map(str.isprintable, actions))
 
 
 def test_one_action_spelled_in_several_ways_and_files_without_endings(tmp_path):

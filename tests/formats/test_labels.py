@@ -13,7 +13,7 @@ from bioview.formats.app_labels import AppLabels, forget_labels, load_labels, sa
 from bioview.formats.csv_text import csv_text, write_csv
 from bioview.formats.labels_file import HEADINGS, read_labels_file
 from bioview.formats.reading import read_recording
-from bioview.formats.subjects import plain_subject
+from bioview.formats.subjects import plain_subject, subject_in_name
 from tests.formats.bodies import table, text, waving, write
 
 EXPECTED = [("a.csv", "grüßen là", "1", (0.5, 1.25)), ("b c.csv", "<b>wave</b>", "Zoë", None)]
@@ -97,6 +97,12 @@ def test_subjects():
     assert [plain_subject(text) for text in ("0", "30", "bd", "3b")] == ["0", "30", "bd", "3b"]
 
 
+def test_a_unit_in_a_files_name_is_no_subject():
+    names = "clip_10s_2", "cam_720p_1", "1080p30", "anna's 2", "cafés 2"
+    assert set(map(subject_in_name, names)) == {None}
+    assert set(map(subject_in_name, ("a01s03e01", "1080p30_s3", "sub-03_task", "2_P 3"))) == {"3"}
+
+
 @pytest.mark.parametrize(
     "made",
     [
@@ -128,6 +134,7 @@ def test_app_labels_come_back_and_leave_the_original_alone(tmp_path, made, writa
         "Observation id,Media file,Subject,Behavior,Start (s),Stop (s)\no,a.csv,3,bow,0.5,1.5",
         "Begin Time - ss.msec\tEnd Time - ss.msec\tlabel\tFile\tsubj\n0.5\t1.5\tbow\ta.csv\t3",
         "filename,gesture_name,user_id,tStart (msec),tEnd (msec)\na.csv,bow,3,500,1500",
+        "Clip,Action,Actor,In,Out\na.csv,bow,3,0.5,1.5",
     ],
 )
 def test_headings_of_other_tools(tmp_path, content):
