@@ -1,4 +1,4 @@
-"""Recordings that callers make from their own arrays, which no reader has checked."""
+"""Recordings and takes that callers make from their own arrays, which no reader has checked."""
 
 from dataclasses import replace
 
@@ -7,11 +7,12 @@ import numpy as np
 from bioview.core.body import JOINT_COUNT
 from bioview.core.errors import BioviewError
 from bioview.core.recording import Recording
+from bioview.core.takes import Take
 
 
 def checked(recording: Recording) -> Recording:
     """The recording in the types that the readers give. Rows that stay in a file are not read."""
-    if not isinstance(recording.joints_m, np.ndarray | list):
+    if not isinstance(recording.joints_m, np.ndarray | list | tuple):
         return recording
     try:
         time_s = np.asarray(recording.time_s, np.float64)
@@ -34,3 +35,12 @@ def checked(recording: Recording) -> Recording:
     joints_m[~np.isfinite(joints_m).all(axis=2)] = np.nan
     joints_m[(np.nan_to_num(joints_m) == 0).all(axis=(1, 2))] = np.nan  # A tracker's "nobody".
     return replace(recording, time_s=time_s, joints_m=joints_m)
+
+
+def checked_take(take: Take) -> Take:
+    """Actions and subjects are often numbers, and are text everywhere in bioview."""
+    labels = tuple(replace(label, action=str(label.action)) for label in take.labels)
+    if not all(label.action.strip() for label in labels):
+        raise BioviewError(f"A label of {take.recording.name} names no action. Give it a name.")
+    subject = None if take.subject is None else str(take.subject)
+    return Take(checked(take.recording), labels, subject, take.is_stream)

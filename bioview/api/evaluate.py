@@ -1,11 +1,12 @@
 """From a data set to its scores, with subjects kept apart."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from bioview.api.inputs import (
     AS_FOUND,
+    DataLike,
     Names,
+    data_name,
     listed,
     listed_subjects,
     training_data,
@@ -24,7 +25,7 @@ from bioview.video.options import VideoOptions
 
 
 def evaluate(
-    data: str | Path,
+    data: DataLike,
     *,
     subjects: Names | None = None,
     test_subjects: Names | None = None,
@@ -63,10 +64,10 @@ def evaluate(
             split = leave_out_in_turn(data_set.takes, seed, singly=leave_one_out)
     except BioviewError as error:
         warn_skipped(data_set.skipped)  # They may be why a subject or an action is missing.
-        raise BioviewError(f"{data} cannot be split. {error}") from error
+        raise BioviewError(f"{data_name(data)} cannot be split. {error}") from error
     recipe = Recipe(preset, chosen, video_options=video_options or VideoOptions())
     evaluation = cross_validate(split, recipe, seed, progress)
-    return replace(evaluation, source=str(data), skipped=data_set.skipped)
+    return replace(evaluation, source=data_name(data), skipped=data_set.skipped)
 
 
 def usual_test_subjects(data_set: DataSet) -> list[str]:

@@ -1,5 +1,7 @@
 """Saying what a file holds, and writing it in another format."""
 
+import os
+import zipfile
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -34,15 +36,20 @@ _BLOCK_FRAMES = 10_000
 
 
 def info(
-    file: RecordingLike | ModelLike, *, options: ReadOptions = AS_FOUND, progress: Progress = silent
+    file: RecordingLike | ModelLike | DataSet,
+    *,
+    options: ReadOptions = AS_FOUND,
+    progress: Progress = silent,
 ) -> dict[str, Any]:
     """What a recording, a model or a data set holds, ready for JSON. `kind` says which it is."""
     if isinstance(file, Recording):
         return _recording_info(open_recording(file))
-    if isinstance(file, Model) or _names_model(file):
-        return _model_info(open_model(file))
-    if file != "demo" and (Path(file).is_dir() or Path(file).name == "labels.csv"):
+    if isinstance(file, Model):
+        return _model_info(file)
+    if isinstance(file, DataSet) or _names_data_set(file):
         return _data_set_info(open_data_set(file, options, progress=progress))
+    if _names_model(file):
+        return _model_info(open_model(file))
     return _recording_info(open_recording(file, options))
 
 
@@ -101,9 +108,21 @@ def _to_store(recording: Recording, video: bool, progress: Progress) -> Recordin
     return recording
 
 
+def _names_data_set(file: str | Path) -> bool:
+    is_folder = os.path.isdir(file)  # noqa: PTH112 (Path.is_dir raises on overlong names)
+    return file not in BUNDLED_MODELS and (is_folder or Path(file).name.lower() == "labels.csv")
+
+
 def _names_model(file: str | Path) -> bool:
-    # The demo is a recording and a model. As a FILE, it is the recording.
-    return (file in BUNDLED_MODELS and file != "demo") or Path(file).suffix.lower() == ".bvmodel"
+    """A model may be saved under any name. The demo is one too, but as a FILE it is a recording."""
+    if file in BUNDLED_MODELS:
+        return file != "demo"
+    if Path(file).suffix.lower() == ".bvmodel":
+        return True
+    try:
+        return Path(file).is_file() and zipfile.Path(file, "model.json").exists()
+    except (OSError, zipfile.BadZipFile):
+        return False
 
 
 def _seen(bodies_m: Rows | None, frames: int) -> np.ndarray:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bioview.api.arrays import checked
+from bioview.api.arrays import checked, checked_take
 from bioview.core.errors import BioviewError
 from bioview.core.evidence import PATHWAYS
 from bioview.core.files import bundled, is_same_file
@@ -33,7 +33,7 @@ _MOST_NOTES = 5
 ModelLike = Model | str | Path
 RecordingLike = Recording | str | Path
 DataLike = DataSet | str | Path
-Names = str | Iterable[object]
+Names = str | int | Iterable[object]
 """Several names or numbers, or one text with commas between them."""
 
 
@@ -58,6 +58,11 @@ def open_recording(source: RecordingLike, options: ReadOptions = AS_FOUND) -> Re
         raise BioviewError(
             f"{shown(str(source))} is a live source, and this needs a file. "
             "Make one with 'bioview record', or use 'bioview detect'."
+        )
+    if isinstance(source, Iterable) and not isinstance(source, str):
+        raise BioviewError(
+            "This needs one file, and was given a list or an array. "
+            "Give a path, or put your arrays in bioview.Recording(time_s, joints_m)."
         )
     return read_recording(file_of(source) if isinstance(source, str) else source, options)
 
@@ -110,7 +115,7 @@ def open_data_set(
     if names is not None:
         wanted = set(map(subject_key, names))
         takes = tuple(take for take in takes if subject_key(take.subject) in wanted)
-    return replace(data, takes=tuple(replace(t, recording=checked(t.recording)) for t in takes))
+    return replace(data, takes=tuple(map(checked_take, takes)))
 
 
 def perceived(
@@ -158,9 +163,12 @@ def training_data(
     skipped = (*data_set.skipped, *messages)
     if not takes:
         first = f" {skipped[0]}" if skipped else " Give a folder of labelled recordings."
-        name = "The data set" if isinstance(data, DataSet) else str(data)
-        raise BioviewError(f"{name} holds nothing to learn from.{first}")
+        raise BioviewError(f"{data_name(data)} holds nothing to learn from.{first}")
     return replace(data_set, takes=tuple(takes), skipped=skipped)
+
+
+def data_name(data: DataLike) -> str:
+    return "The data set" if isinstance(data, DataSet) else str(data)
 
 
 def is_live(source: RecordingLike) -> bool:
@@ -185,8 +193,9 @@ def _path(name: str | Path) -> Path:
 def listed(names: Names | None) -> tuple[str, ...] | None:
     if names is None:
         return None
-    items = names.split(",") if isinstance(names, str) else map(str, names)
-    return tuple(dict.fromkeys(filter(None, map(str.strip, items))))
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        names = str(names).split(",")
+    return tuple(dict.fromkeys(filter(None, (str(name).strip() for name in names))))
 
 
 def listed_subjects(names: Names | None) -> tuple[str, ...] | None:

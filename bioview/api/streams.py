@@ -185,6 +185,8 @@ def _start_of(source: RecordingLike, options: ReadOptions, duration_s: float | N
     recording = open_recording(source, options)
     if duration_s is None:
         return recording
+    if not duration_s >= 0:
+        raise BioviewError(f"The duration is {duration_s}. Give 0 or more seconds.")
     return recording.between(recording.time_s[0], recording.time_s[0] + duration_s)
 
 

@@ -1,6 +1,7 @@
 """Where bioview's own files are, and how an output file is written."""
 
 import os
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,7 +30,11 @@ def home_folder() -> Path:
 
 def check_output(path: Path, force: bool) -> None:
     """Refuse an output path, so that it fails before the work and not after it."""
-    if path.is_dir():
+    try:
+        is_folder = path.is_dir()
+    except OSError as error:
+        raise BioviewError(f"{path} cannot be written: {error.strerror}. Rename it.") from error
+    if is_folder:
         raise BioviewError(f"{path} is a folder. Give the name of a file to write.")
     if path.exists() and not force:
         raise BioviewError(f"{path} already exists. Choose another name, or add --force.")
@@ -49,7 +54,7 @@ def is_same_file(path: Path, other: Path | None) -> bool:
 @contextmanager
 def written_whole(path: Path) -> Iterator[Path]:
     """Yield a temporary path that replaces `path` only once it has been written in full."""
-    partial = path.with_name(f".{path.stem}.{os.getpid()}.partial{path.suffix}")
+    partial = path.with_name(f".{uuid.uuid4().hex[:12]}.partial{path.suffix}")
     try:
         yield partial
         partial.replace(path)

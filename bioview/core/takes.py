@@ -22,7 +22,7 @@ class Take:
 
     @classmethod
     def clip(cls, recording: Recording, action: str, subject: str | None = None) -> "Take":
-        start_s, end_s = recording.time_s[[0, -1]].tolist()
+        start_s, end_s = float(recording.time_s[0]), float(recording.time_s[-1])
         return cls(recording, (Label(action, start_s, end_s),), subject)
 
     def cut(self, label: Label) -> Recording:

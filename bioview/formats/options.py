@@ -32,7 +32,7 @@ class ReadOptions:
     """One of `LAYOUTS`, or pairs such as ``Bone7=HandLeft,Bone9=Head``."""
     person: int | None = None
     """The performer among several bodies, counted from 1 in order of appearance."""
-    skeleton: Path | None = None
+    skeleton: Path | str | None = None
     """The .asf file of an .amc file."""
     scenario: str | None = None
     """Keeps one scenario of KTH."""

@@ -87,7 +87,7 @@ def _capture(path: Path, options: ReadOptions) -> Capture:
     if suffix == ".bvh" or is_bvh(text):
         return read_bvh(text)
     if suffix == ".amc" or is_amc(text):
-        return read_amc(text, path, options.skeleton)
+        return read_amc(text, path, Path(options.skeleton) if options.skeleton else None)
     if suffix in (".json", ".jsonl") or is_json(text):
         return read_json_bodies(text)
     lines, head = text.split("\n"), re.findall(r"(?m)^.*\S.*$", text[:4000])[:3]

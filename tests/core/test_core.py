@@ -62,3 +62,11 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("kept.txt", "old")]
     with pytest.raises(BioviewError, match="--force"):
         check_output(path, force=False)
+
+
+def test_a_name_is_written_up_to_the_longest_that_the_disk_takes(tmp_path):
+    with written_whole(path := tmp_path / f"{'a' * 250}.csv") as partial:
+        partial.write_text("whole")
+    assert path.read_text() == "whole"
+    with pytest.raises(BioviewError, match="too long"):
+        check_output(tmp_path / f"{'a' * 300}.csv", force=False)

@@ -57,7 +57,7 @@ def test_amc_asks_for_a_skeleton_that_it_cannot_find(tmp_path):
     with pytest.raises(Ambiguous, match="--skeleton") as raised:
         read_recording(path)
     assert [choice.value for choice in raised.value.choices] == [skeleton, broken]
-    options = ReadOptions(skeleton=skeleton, rate_hz=25)
+    options = ReadOptions(skeleton=str(skeleton), rate_hz=25)
     assert_same(read_recording(path, options), rigged.amc_joints())
     with pytest.raises(BioviewError, match=r"bert\.asf is not a whole ASF"):
         read_recording(path, ReadOptions(skeleton=broken))
