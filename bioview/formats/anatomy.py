@@ -218,6 +218,18 @@ def limbs_agree(body: Floats) -> bool:
     return 4 * minority < majority and wobble(body) < _STEADY
 
 
+def holds_out_a_hand(body: Floats, side: float) -> bool:
+    """For a tenth of the time, at chest height or above, where only the front is in easy reach.
+
+    `side` is 1 for the front in right-handed axes, and -1 for the back.
+    """
+    body_m = body * ADULT_M / stature(body)
+    shoulders_m = body_m[:, [J.ShoulderLeft, J.ShoulderRight]].mean(axis=1, keepdims=True)
+    reach_m = body_m[:, [J.WristLeft, J.WristRight]] - shoulders_m
+    ahead_m, up_m = ((reach_m * way(body_m)[:, None]).sum(axis=-1) for way in (_forward, _trunk))
+    return bool(((side * ahead_m > 0.2) & (up_m > -0.25)).any(axis=1).mean() > 0.1)
+
+
 def _votes(body: Floats) -> Floats:
     """For right-handed axes, and for left-handed ones.
 

@@ -120,10 +120,13 @@ def _unit_m(body: Floats, in_picture: bool, notes: list[str]) -> float:
 
 def _handed(body_m: Floats, is_expected_right: bool, notes: list[str]) -> str:
     """Axes that there is reason to take for right-handed need more evidence against them."""
-    evidence = anatomy.handedness(body_m) + 2 * is_expected_right
+    evidence = anatomy.handedness(body_m)
     # Only the toes show for sure that someone is not just reaching behind their back.
     has_toes = np.isfinite(body_m[:, [J.FootLeft, J.FootRight]]).any()
     is_sure = has_toes or anatomy.limbs_agree(body_m)
+    if is_sure and not has_toes and anatomy.holds_out_a_hand(body_m, np.sign(evidence)):
+        evidence = np.copysign(max(abs(evidence), 2), evidence)
+    evidence += 2 * is_expected_right
     if evidence > 1 and (is_sure or is_expected_right or anatomy.faces_sensor(body_m)):
         return "right"
     if evidence < (-1 if has_toes else -1.5) and is_sure:

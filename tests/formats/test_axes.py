@@ -107,6 +107,17 @@ def test_without_feet_only_steady_limbs_that_agree_are_believed(read, flip):
             read(joints * flip)
 
 
+@pytest.mark.parametrize("flip", [[1, 1, 1], [1, 1, -1]])
+def test_without_feet_a_brief_reach_shows_the_front_only_if_the_hand_is_raised(read, flip):
+    raised, low = upper_body(FLAT), upper_body(FLAT)
+    arm = [J.ElbowRight, J.WristRight, J.HandRight]
+    raised[4:8, arm] = raised[4:8, [J.ShoulderRight]] - np.outer([0.27, 0.51, 0.59], [0, 0.1, 1])
+    low[4:8, arm] = BEHIND[4:8, arm]
+    assert_same(read(raised * flip), raised)
+    with pytest.raises(Ambiguous, match="--handed"):
+        read(low * flip)
+
+
 def test_a_wobbling_upper_body_before_a_sensor_is_not_asked_about(read):
     seen = REACH.copy()
     seen[::2] *= 1.17
