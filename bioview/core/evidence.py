@@ -77,6 +77,9 @@ class Explanation:
 
     def reason(self, action: int, versus: int | None = None) -> str:
         """One plain phrase, such as "mostly the right forearm, in the second half"."""
-        if (cell := self.strongest(action, versus)) is None:
+        return self.phrase("mostly", self.strongest(action, versus))
+
+    def phrase(self, lead: str, cell: tuple[int, int] | None) -> str:
+        if cell is None:
             return "no part stands out"
-        return f"mostly the {PARTS[cell[0]].label}, {self.spans[cell[1]].label}"
+        return f"{lead} the {PARTS[cell[0]].label}, {self.spans[cell[1]].label}"

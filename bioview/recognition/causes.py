@@ -37,9 +37,7 @@ class Case:
         return (part, int(cells[part].argmax())) if cells[part].sum() > 0 else None
 
     def reason(self, against: bool = False) -> str:
-        if (cell := self.strongest(against)) is None:
-            return "no part stands out"
-        return f"above all the {PARTS[cell[0]].label}, {self.explanation.spans[cell[1]].label}"
+        return self.explanation.phrase("above all", self.strongest(against))
 
 
 def case_for(clips: Sequence[JudgedClip], action: str, versus: str) -> Case | None:

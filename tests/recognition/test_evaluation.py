@@ -78,6 +78,15 @@ def test_a_case_adds_up_to_the_gap_between_two_scores(evaluation):
     assert causes.case_for(clips, "kick", "unheard of") is None
 
 
+def test_a_case_names_its_heaviest_row_on_each_side(evaluation):
+    case = causes.case_for(evaluation.cell("kick", "kick"), "kick", "clap")
+    cells = np.zeros_like(case.explanation.contributions)
+    cells[0, PART_INDEX["LeftLeg"], 0] = cells[1, PART_INDEX["Neck"], 1] = 1
+    case = replace(case, explanation=replace(case.explanation, contributions=cells))
+    assert case.reason() == "above all the left shin, throughout"
+    assert case.reason(against=True) == "above all the neck, in the first half"
+
+
 def test_switching_off_takes_exactly_those_cells_from_the_scores(evaluation):
     clip, leg = evaluation.clips[3], PART_INDEX["RightFullLeg"]
     before = clip.analysis.explanation
