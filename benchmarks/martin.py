@@ -1,10 +1,9 @@
 """All-pairs Martin distances at 798 features, beside the textbook route in NumPy."""
 
-from time import process_time
-
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from benchmarks.measuring import least_cpu_s
 from bioview.core.body import PARENTS
 from bioview.core.parts import PART_INDEX, PARTS
 from bioview.skeleton.lds import identify
@@ -39,21 +38,14 @@ def wandering_arm(rng):
     return part_features(bones, PARTS[PART_INDEX["RightFullArm"]])
 
 
-def timed(work):
-    """The result, and the least processor time of three runs."""
-    seconds = []
-    for _ in range(3):
-        start = process_time()
-        result = work()
-        seconds.append(process_time() - start)
-    return result, min(seconds)
-
-
 def measure(series, pairs, sample):
     systems = identify(series, 5)
     plain = list(zip(systems.A, systems.C.astype(float), strict=True))
-    fast, fast_s = timed(lambda: squared_martin_distances(observe(systems)))
-    slow, slow_s = timed(lambda: np.array([textbook(plain[i], plain[j]) for i, j in sample]))
+    routes = (
+        lambda: squared_martin_distances(observe(systems)),
+        lambda: np.array([textbook(plain[i], plain[j]) for i, j in sample]),
+    )
+    (fast, fast_s), (slow, slow_s) = ((route(), least_cpu_s(route)) for route in routes)
     fast_us, slow_us = 1e6 * fast_s / len(pairs), 1e6 * slow_s / len(sample)
     errors = np.abs(np.sqrt(fast[tuple(sample.T)]) - np.sqrt(slow))
     return (

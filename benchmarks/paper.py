@@ -6,15 +6,13 @@ Each takes two to four minutes. Only `training` is a timing.
 """
 
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
-import psutil
 
+from benchmarks.speed import BIOVIEW, measured
 from bioview.api.inputs import training_data
 from bioview.formats import action_names
 from bioview.recognition.deciding import analyse_clip
@@ -123,17 +121,9 @@ def training():
         with tempfile.TemporaryDirectory() as folder:
             model = Path(folder, "msr.bvmodel")
             arguments = (DATA / "msr_action3d", "--subjects", "1,3,5,7,9", "--preset", preset)
-            start_s, peak = time.perf_counter(), 0
-            process = psutil.Popen(
-                [sys.executable, "-m", "bioview", "train", *arguments, "-o", model]
-            )
-            while process.poll() is None:
-                peak = max(peak, process.memory_info().rss)
-                time.sleep(0.05)
-            if process.returncode:
-                raise subprocess.CalledProcessError(process.returncode, "bioview train")
-            taken_s, size = time.perf_counter() - start_s, model.stat().st_size
-            rows.append((preset, f"{taken_s:.0f}", f"{peak / 1e9:.2f}", f"{size / 1e6:.1f}"))
+            taken_s, peak_gb = measured(*BIOVIEW, "train", *arguments, "-o", model)
+            size_mb = model.stat().st_size / 1e6
+            rows.append((preset, f"{taken_s:.0f}", f"{peak_gb:.2f}", f"{size_mb:.1f}"))
     table(("training on MSR's 291 clips", "seconds", "peak GB", "model, MB"), *rows)
 
 

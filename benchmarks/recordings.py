@@ -8,13 +8,13 @@ import subprocess
 import sys
 import tempfile
 import time
-import tracemalloc
 from collections.abc import Callable
 from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.measuring import peak_mb, timed
 from bioview.api.inputs import open_model
 from bioview.core.recording import Recording
 from bioview.formats.joint_table import write_joint_table
@@ -43,14 +43,7 @@ time.sleep(60)
 
 
 def cost(work: Callable[[], object]) -> str:
-    begun_s = time.perf_counter()
-    work()
-    took_s = time.perf_counter() - begun_s
-    tracemalloc.start()
-    work()
-    peak_bytes = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return f"{took_s * 1000:.0f} ms | {peak_bytes / 1e6:.0f} MB"
+    return f"{timed(work)[0] * 1000:.0f} ms | {peak_mb(work):.0f} MB"
 
 
 def seeking(path: Path) -> str:

@@ -9,7 +9,6 @@ reported on the others.
 import os
 import sys
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -17,6 +16,7 @@ from functools import partial
 from itertools import combinations
 from math import inf
 
+from benchmarks.measuring import timed
 from benchmarks.peers import SlidingPeer
 from benchmarks.starter import takes_of
 from bioview.api.teach import teach
@@ -132,9 +132,8 @@ def report_time(takes: list[Take]) -> None:
     for name, base in WAYS.items():
         lesson, _ = lesson_from(takes, 5, base)
         spotter(name, lesson)
-        began_s = time.perf_counter()
-        spotter(name, lesson)
-        print(f"| {name} | {len(lesson.contents.takes)} | {time.perf_counter() - began_s:.1f} |")
+        took_s, _ = timed(partial(spotter, name, lesson))
+        print(f"| {name} | {len(lesson.contents.takes)} | {took_s:.1f} |")
 
 
 def by_person(subjects: Iterable[str]) -> list[list[Take]]:

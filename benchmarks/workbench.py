@@ -12,6 +12,7 @@ from statistics import mean, median
 
 import numpy as np
 
+from benchmarks.measuring import timed
 from bioview.api.evaluate import evaluate
 from bioview.api.inputs import open_data_set
 from bioview.api.survey import survey
@@ -80,12 +81,6 @@ def faithfulness(evaluation: Evaluation) -> None:
         cost, chance = (before - 100 * np.mean(right) for right in (top, drawn))
         ratio = f"{cost / chance:.1f}" if chance > 0 else "random costs nothing"
         print(f"| {way} | {len(among)} parts, {name} | {cost:.1f} | {chance:.1f} | {ratio} |")
-
-
-def timed(work: Callable[[], object], now: Callable[[], float]) -> tuple[float, object]:
-    start_s = now()
-    result = work()
-    return now() - start_s, result
 
 
 def switching_s(evaluation: Evaluation, now: Callable[[], float]) -> list[float]:
