@@ -25,6 +25,8 @@ POSE = (
     | {f"{name}Right": place for name, place in RIGHT.items()}
     | {f"{name}Left": (-x, y, z) for name, (x, y, z) in RIGHT.items()}
 )
+GENERIC_NAMES = ("Hips", "Spine", "Neck", *JOINT_NAMES[3:])
+Z_UP = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
 V2_NAMES = [
     *("SpineBase", "SpineMid", "Neck", "Head", *JOINT_NAMES[4:], "SpineShoulder"),
     *("HandTipLeft", "ThumbLeft", "HandTipRight", "ThumbRight"),

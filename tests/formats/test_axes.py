@@ -7,13 +7,11 @@ from bioview.core.body import JOINT_NAMES
 from bioview.core.body import Joint as J
 from bioview.formats.options import Ambiguous
 from bioview.formats.reading import read_recording
-from tests.formats.bodies import assert_same, table, waving, write
+from tests.formats.bodies import GENERIC_NAMES, Z_UP, assert_same, table, waving, write
 
 JOINTS = waving()
 CENTRED = JOINTS - JOINTS[:, :1]
 FLAT = CENTRED * [1, 1, 0]
-Z_UP = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
-GENERIC_NAMES = ("Hips", "Spine", "Neck", *JOINT_NAMES[3:])
 
 
 @pytest.fixture(params=[JOINT_NAMES, GENERIC_NAMES], ids=["kinect", "generic"])

@@ -9,18 +9,10 @@ from bioview.core.body import JOINT_NAMES
 from bioview.core.errors import BioviewError
 from bioview.core.recording import Recording
 from bioview.formats.joint_table import write_joint_table
-from bioview.formats.options import ReadOptions
 from bioview.formats.reading import read_recording
 from tests.formats.bodies import V2_NAMES, as_v2, assert_same, table, text, waving, write
 
 JOINTS = waving()
-
-
-@pytest.fixture
-def read(tmp_path):
-    return lambda content, **options: read_recording(
-        write(tmp_path / "take.csv", content), ReadOptions(**options)
-    )
 
 
 @given(
@@ -151,15 +143,6 @@ def test_a_hip_at_the_origin_is_not_lost(read):
 def test_thousands_marks_in_millimetres(read):
     rows = table(JOINTS * 1000)
     rows[1:] = [[row[0], *(f'"{float(cell):,.1f}"' for cell in row[1:])] for row in rows[1:]]
-    assert_same(read(rows), JOINTS)
-
-
-def test_a_row_for_each_joint(read):
-    rows = [["timestamp", "Joint", "X", "Y", "Z"]] + [
-        [str(40 * frame), name, *map(str, point)]
-        for frame, points in enumerate(JOINTS)
-        for name, point in zip(JOINT_NAMES, points, strict=True)
-    ]
     assert_same(read(rows), JOINTS)
 
 

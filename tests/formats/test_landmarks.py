@@ -5,8 +5,7 @@ import pytest
 
 from bioview.core.errors import BioviewError
 from bioview.formats.options import Ambiguous
-from bioview.formats.reading import read_recording
-from tests.formats.bodies import table, waving, write
+from tests.formats.bodies import table, waving
 
 JOINTS = waving()
 SOURCES = [*[3] * 11, 4, 8, 5, 9, 6, 10, *[7, 11] * 3, 12, 16, 13, 17, 14, 18, 14, 18, 15, 19]
@@ -43,24 +42,44 @@ TABLES = {
 
 
 @pytest.mark.parametrize("rows", TABLES.values(), ids=TABLES)
-def test_the_same_limbs_from_every_table(tmp_path, rows):
-    joints_m = read_recording(write(tmp_path / "take.csv", rows)).joints_m[:]
+def test_the_same_limbs_from_every_table(read, rows):
+    joints_m = read(rows).joints_m[:]
     limbs = [SOURCES[landmark] for landmark in LIMBS]
     from_hip_m = joints_m[:, limbs] - joints_m[:, 12:13]
     np.testing.assert_allclose(from_hip_m, JOINTS[:, limbs] - JOINTS[:, 12:13], atol=0.03)
 
 
-def test_landmarks_turned_to_z_up_are_asked_about(tmp_path):
+def test_landmarks_turned_to_z_up_are_asked_about(read):
     rows = table(WORLD[..., [0, 2, 1]] * [1, 1, -1], numbered("lm", 33))
     with pytest.raises(Ambiguous, match="--up=z"):
-        read_recording(write(tmp_path / "take.csv", rows))
+        read(rows)
 
 
-def test_visibility_is_not_taken_for_depth(tmp_path):
+def test_visibility_is_not_taken_for_depth(read):
     rows = [["time", "landmark", "x", "y", "visibility"]] + [
         [str(frame / 25), str(number), str(x), str(y), "0.9"]
         for frame, points in enumerate(PICTURE)
         for number, (x, y, _) in enumerate(points)
     ]
     with pytest.raises(BioviewError, match="x and y but no z"):
-        read_recording(write(tmp_path / "take.csv", rows))
+        read(rows)
+
+
+def as_pandas_saves_it(depth_gain):
+    """Numbered rows and columns, with a visibility that is low for the toes."""
+    places = PICTURE * [1, 1, depth_gain / 3.5]
+    visibility = np.ones((*places.shape[:2], 1))
+    visibility[:, 31:] = 0.1
+    values = np.concatenate([places, visibility], axis=2).reshape(len(places), -1)
+    return [["", *map(str, range(132))], *([str(i), *map(str, v)] for i, v in enumerate(values))]
+
+
+@pytest.mark.parametrize("depth_gain", [3.5, 1])
+def test_mediapipe_needs_its_rate_and_loses_what_it_did_not_see(read, depth_gain):
+    with pytest.raises(Ambiguous, match="--rate"):
+        read(as_pandas_saves_it(depth_gain))
+    joints_m = read(as_pandas_saves_it(depth_gain), rate_hz=25).joints_m[:]
+    assert np.isnan(joints_m[:, [15, 19]]).all()
+    seen = [3, *range(4, 15)]
+    from_hip = joints_m[:, seen] - joints_m[:, 12:13]
+    np.testing.assert_allclose(from_hip, JOINTS[:, seen] - JOINTS[:, 12:13], atol=0.02)

@@ -1,4 +1,4 @@
-"""Units, axes and joint names are worked out from the body, or asked for."""
+"""Units and axes are worked out from the body, or asked for."""
 
 from dataclasses import replace
 
@@ -9,96 +9,17 @@ from bioview.core.body import JOINT_NAMES, OPPOSITES
 from bioview.core.errors import BioviewError
 from bioview.formats.options import Ambiguous, ReadOptions
 from bioview.formats.reading import read_recording
-from tests.formats.bodies import assert_same, table, waving, write
+from tests.formats.bodies import Z_UP, assert_same, table, waving, write
 
 JOINTS = waving()
 STANDING = JOINTS + np.array([0, 0.8, 0])
 CENTRED = JOINTS - JOINTS[:, :1]
-Z_UP = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
 LYING = (JOINTS - [0, -2, 2.6]) @ Z_UP
 
 
 def foreign(joints):
     """As a home-made recorder heads its table, which promises nothing about the axes."""
     return table(joints, heading="{name}{AXIS}")
-
-
-def rig(trunk, arm, leg, spelling="{side}{name}", sides=("Left", "Right")):
-    limbs = [
-        spelling.format(side=side, name=name)
-        for limb in (arm, leg)
-        for side in sides
-        for name in limb.split()
-    ]
-    return [*trunk.split(), *limbs]
-
-
-MIXAMO = rig("Hips Spine Neck Head", "Arm ForeArm Hand HandMiddle1", "UpLeg Leg Foot ToeBase")
-RIGS = {
-    "mixamo": [f"mixamorig:{name}" for name in MIXAMO],
-    "unreal": rig(
-        "pelvis spine_02 neck_01 head",
-        "upperarm lowerarm hand middle_01",
-        "thigh calf foot ball",
-        "{name}_{side}",
-        "lr",
-    ),
-    "biped": [
-        f"Bip01 {name}"
-        for name in rig(
-            "Pelvis Spine Neck Head",
-            "UpperArm Forearm Hand Finger2",
-            "Thigh Calf Foot Toe0",
-            "{side} {name}",
-            "LR",
-        )
-    ],
-    "daz": rig(
-        "hip abdomen neck head", "Shldr ForeArm Hand Mid1", "Thigh Shin Foot Toe", sides="lr"
-    ),
-    "rigify": rig(
-        "hips spine.002 spine.004 spine.006",
-        "upper_arm forearm hand f_middle.01",
-        "thigh shin foot toe",
-        "{name}.{side}",
-        "LR",
-    ),
-    "smpl": rig(
-        "pelvis spine2 neck head",
-        "shoulder elbow wrist hand",
-        "hip knee ankle foot",
-        "{side}_{name}",
-        ("left", "right"),
-    ),
-    "vroid": [
-        f"J_Bip_{name}"
-        for name in rig(
-            "C_Hips C_Chest C_Neck C_Head",
-            "UpperArm LowerArm Hand Middle1",
-            "UpperLeg LowerLeg Foot ToeBase",
-            "{side}_{name}",
-            "LR",
-        )
-    ],
-}
-
-
-@pytest.fixture
-def read(tmp_path):
-    return lambda rows, **options: read_recording(
-        write(tmp_path / "take.csv", rows), ReadOptions(**options)
-    )
-
-
-@pytest.mark.parametrize("names", RIGS.values(), ids=RIGS)
-def test_joint_names_of_common_rigs(read, names):
-    assert_same(read(table(JOINTS, names)), JOINTS)
-
-
-def test_a_collar_bone_is_not_taken_for_the_shoulder(read):
-    collars = (JOINTS[:, [2, 2]] + JOINTS[:, [4, 8]]) / 2
-    points = np.concatenate([collars, JOINTS], axis=1)
-    assert_same(read(table(points, ["LeftShoulder", "RightShoulder", *MIXAMO])), JOINTS)
 
 
 @pytest.mark.parametrize("unit_m", [0.01, 0.001, 0.0254])
@@ -194,44 +115,6 @@ def test_an_upper_body_has_lost_legs(read):
     recording = read(table(JOINTS[:, 2:12] * 100, JOINT_NAMES[2:12]))
     assert_same(recording, expected)
     assert recording.notes == ("It has no Spine, hips, legs.",)
-
-
-def test_unknown_names_in_an_unknown_order_are_asked_about(read):
-    order = np.random.default_rng(0).permutation(20)
-    names = [f"Os{chr(97 + index)}" for index in range(20)]
-    rows = table(JOINTS[:, order], names)
-    with pytest.raises(Ambiguous, match="--joints") as raised:
-        read(rows)
-    assert raised.value.names == tuple(names)
-    pairs = ",".join(f"{name}={JOINT_NAMES[j]}" for name, j in zip(names, order, strict=True))
-    assert_same(read(rows, joints=pairs), JOINTS)
-
-
-def test_known_names_over_jumbled_numbers_are_asked_about(read):
-    with pytest.raises(Ambiguous, match="do not show a human body"):
-        read(table(JOINTS[:, np.random.default_rng(0).permutation(20)], MIXAMO))
-
-
-def as_mediapipe(joints, depth_gain=3.5):
-    """Fractions of a 4:3 picture that is 2.4 m high, in which the right hand is on the left."""
-    arms, legs = [4, 8, 5, 9, 6, 10, *[7, 11] * 3], [12, 16, 13, 17, 14, 18, 14, 18, 15, 19]
-    places = joints[:, [3] * 11 + arms + legs] - [0.3, 0, 2.5]
-    places = places * [-1 / 3.2, -1 / 2.4, depth_gain / 3.2] + [0.5, 0.5, 0]
-    visibility = np.ones((*places.shape[:2], 1))
-    visibility[:, 31:] = 0.1
-    values = np.concatenate([places, visibility], axis=2).reshape(len(joints), -1)
-    return [["", *map(str, range(132))], *([str(i), *map(str, v)] for i, v in enumerate(values))]
-
-
-@pytest.mark.parametrize("depth_gain", [3.5, 1])
-def test_mediapipe_needs_its_rate_and_loses_what_it_did_not_see(read, depth_gain):
-    with pytest.raises(Ambiguous, match="--rate"):
-        read(as_mediapipe(JOINTS))
-    joints_m = read(as_mediapipe(JOINTS, depth_gain), rate_hz=25).joints_m[:]
-    assert np.isnan(joints_m[:, [15, 19]]).all()
-    seen = [3, *range(4, 15)]
-    from_hip = joints_m[:, seen] - joints_m[:, 12:13]
-    np.testing.assert_allclose(from_hip, JOINTS[:, seen] - JOINTS[:, 12:13], atol=0.02)
 
 
 @pytest.mark.parametrize(

@@ -7,20 +7,20 @@ import numpy as np
 import pytest
 
 from bioview.core.body import JOINT_NAMES
-from bioview.formats.options import Ambiguous, ReadOptions
-from bioview.formats.reading import read_recording
+from bioview.formats.options import Ambiguous
 from tests.formats import rigged
-from tests.formats.bodies import V2_NAMES, as_v2, assert_same, table, text, waving, write
+from tests.formats.bodies import (
+    GENERIC_NAMES,
+    V2_NAMES,
+    as_v2,
+    assert_same,
+    table,
+    text,
+    waving,
+)
 
 JOINTS = waving(60)
 V2 = as_v2(JOINTS).round(4)
-
-
-@pytest.fixture
-def read(tmp_path):
-    return lambda content, name="take.txt", **options: read_recording(
-        write(tmp_path / name, content), ReadOptions(**options)
-    )
 
 
 def lines(row, before=""):
@@ -202,36 +202,6 @@ def test_bodies_anywhere_in_json(read, frame):
     assert_same(read("".join(indented)), JOINTS)
 
 
-@pytest.mark.parametrize(
-    ("spelling", "limbs"),
-    [
-        ("{s}_{name}", "up_arm low_arm hand up_leg low_leg foot"),
-        ("{side}{name}", "Shoulder Elbow Wrist Hip Knee Ankle"),
-        ("Anna_{S}{name}", "UArm FArm Hand Thigh Shin Foot"),
-        ("{name}.{S}", "upperarm01 lowerarm01 wrist upperleg01 lowerleg01 foot"),
-        ("{name}.{s}", "arm_stretch forearm_stretch hand thigh_stretch leg_stretch foot"),
-        ("{s}_{name}_bind", "arm forearm hand upleg leg foot"),
-        ("mixamorig_{side}{name}", "Arm_08 ForeArm_09 Hand_010 UpLeg_055 Leg_056 Foot_057"),
-    ],
-    ids=["mocopi", "xsens", "motive", "makehuman", "auto-rig", "maya", "gltf"],
-)
-def test_bvh_of_other_rigs(read, spelling, limbs):
-    names = dict(
-        zip(("Arm", "ForeArm", "Hand", "UpLeg", "Leg", "Foot"), limbs.split(), strict=True)
-    )
-
-    def renamed(found):
-        return spelling.format(
-            side=found[1], S=found[1][0], s=found[1][0].lower(), name=names[found[2]]
-        )
-
-    joints_m = read(re.sub(r"(Left|Right)(\w+)", renamed, rigged.bvh_text())).joints_m
-    limb_joints = [joint for joint in range(4, 20) if joint % 4 < 3]
-    np.testing.assert_allclose(
-        joints_m[:, limb_joints], rigged.bvh_joints()[:, limb_joints], atol=1e-4
-    )
-
-
 def test_a_bvh_with_z_up_is_stood_up(read):
     head, _, motion = rigged.bvh_text().partition("MOTION")
     world = "HIERARCHY\nROOT World\n{\nOFFSET 0 0 0\nCHANNELS 1 Xrotation\nJOINT"
@@ -244,7 +214,7 @@ def test_a_body_without_a_clear_front_is_asked_about(read):
     flat = JOINTS.copy()
     flat[..., 2] = 2.5
     flat[:, [15, 19], 2] += 0.02
-    rows = table(flat, ["Hips", "Spine", "Neck", *JOINT_NAMES[3:]])
+    rows = table(flat, GENERIC_NAMES)
     with pytest.raises(Ambiguous, match="--handed left"):
         read(rows)
     assert_same(read(rows, handed="right"), flat)
