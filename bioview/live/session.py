@@ -85,6 +85,10 @@ class Session:
             recording_to=recorder.path if recorder and not recorder.stopped else None,
         )
 
+    @property
+    def model(self) -> Model | None:
+        return self._choices.model
+
     def set_model(self, model: Model | None) -> None:
         kept = {
             action: value

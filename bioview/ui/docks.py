@@ -41,6 +41,13 @@ class Panel(QDockWidget):
         title_bar.setAutoFillBackground(True)
         self.setTitleBarWidget(title_bar)
         self.setAutoFillBackground(True)
+        self.visibilityChanged.connect(self._mind_focus)
+
+    def _mind_focus(self, in_front: bool) -> None:
+        """Behind another's tab, a field would go on taking what is typed."""
+        window = self.window() or self
+        if not in_front and self.isAncestorOf(window.focusWidget()):
+            window.setFocus()
 
     def _hold(self, content: QWidget) -> None:
         content.setAutoFillBackground(True)

@@ -4,7 +4,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PyQt6.QtCore import QPoint, Qt
+from PyQt6.QtCore import QObject, QPoint, Qt, pyqtSignal
 from PyQt6.QtWidgets import QMenu, QWidget
 
 from bioview.api.inputs import BUNDLED_MODELS
@@ -18,23 +18,28 @@ from bioview.ui.opener import Opener
 
 if TYPE_CHECKING:
     from bioview.ui.cue_cards import CueCards
+    from bioview.ui.outputs import OutputsPanel
     from bioview.ui.teach.panel import TeachPanel
     from bioview.ui.workbench.window import Workbench
 
 
-class Extras:
+class Extras(QObject):
+    taught = pyqtSignal()
+
     def __init__(
         self, window: QWidget, docks: Docks, session: Session, feed: Feed, opener: Opener
     ) -> None:
+        super().__init__(window)
         self._window, self._session, self._feed, self._opener = window, session, feed, opener
         self._docks = docks
         docks.add(Panel("Teach", "Teach a new action in a few takes", lambda: self.teacher))
         docks.add(Panel("Cue cards", "Actions to try", lambda: self.cue_cards))
-        docks.add(Panel("Outputs", "Send events to files and other programs", self._outputs))
+        about = "Send events to files and other programs"
+        docks.add(Panel("Outputs", about, lambda: widgets.scrolling(self.outputs_panel)))
         self.teach = command(
             window, "Teach an action", self._teach, "Ctrl+T", icon="teach", short="Teach"
         )
-        self.outputs = command(window, "Send events…", docks["Outputs"].bring_up, "Ctrl+U")
+        self.outputs = command(window, "Send events…", self._send, "Ctrl+U")
         self.bench = command(
             window, "Workbench", self.open_workbench, "Ctrl+B", icon="bench", short="Workbench",
             about="Label a folder of recordings, evaluate it, and see why actions are confused",
@@ -47,6 +52,7 @@ class Extras:
         panel = TeachPanel(self._session, lambda: self._opener.model_name in BUNDLED_MODELS)
         panel.model_changed.connect(lambda model: self._opener.use_model(model, panel.model_name))
         panel.examples_changed.connect(self.cue_cards.set_examples)
+        panel.learned.connect(self.taught)
         self._opener.source_changing.connect(panel.leave_stage)
         feed, stage = self._feed, panel.stage
         feed.bind(
@@ -60,9 +66,17 @@ class Extras:
 
         cards, session = CueCards(), self._session
         # The visitor's own model, even while the demo is on show.
-        self._feed.bind(lambda s: (s.model,), lambda _: cards.set_actions(_actions(session)))
+        self._feed.bind(
+            lambda _: (session.model.actions if session.model else (),), cards.set_actions
+        )
         self._feed.bind(lambda s: (s.current and s.current.action,), cards.set_current, cards)
         return cards
+
+    @cached_property
+    def outputs_panel(self) -> "OutputsPanel":
+        from bioview.ui.outputs import OutputsPanel
+
+        return OutputsPanel(self._session.outputs)
 
     @cached_property
     def workbench(self) -> "Workbench":
@@ -77,10 +91,10 @@ class Extras:
         if not self.teaching:
             self.teacher.name.setFocus()
 
-    def _outputs(self) -> QWidget:
-        from bioview.ui.outputs import OutputsPanel
-
-        return widgets.scrolling(OutputsPanel(self._session.outputs))
+    def _send(self) -> None:
+        self._docks["Outputs"].bring_up()
+        self.outputs_panel.target.setFocus()
+        self.outputs_panel.target.selectAll()
 
     @property
     def teaching(self) -> bool:
@@ -107,8 +121,3 @@ class Extras:
             self.teacher.shut_down()
         if "workbench" in vars(self):
             self.workbench.close()
-
-
-def _actions(session: Session) -> tuple[str, ...]:
-    model = session.snapshot().model
-    return model.actions if model else ()

@@ -9,6 +9,7 @@ from PyQt6.QtWidgets import QWidget
 from bioview.core.frame import Frame
 from bioview.live.session import Session
 from bioview.live.snapshot import Snapshot
+from bioview.ui.widgets import in_sight
 
 _TICK_MS = 8
 """A quarter of a 30 Hz frame, so that none is missed and none waits long."""
@@ -59,7 +60,7 @@ class Feed(QObject):
             )
         for binding in self._bindings:
             values = binding.pick(self.snapshot)
-            if values != binding.shown and _in_sight(binding.widget):
+            if values != binding.shown and (binding.widget is None or in_sight(binding.widget)):
                 binding.shown = values
                 binding.show(*values)
 
@@ -70,12 +71,3 @@ def last_seen(snapshot: Snapshot) -> Frame | None:
     if frame and frame.joints_m is None and frame.sight is None and snapshot.recent:
         return snapshot.recent[-1]
     return frame
-
-
-def _in_sight(widget: QWidget | None) -> bool:
-    if widget is None:
-        return True
-    window = widget.window() or widget
-    # A dock behind another's tab counts as visible, but has been moved out of the window.
-    inside = widget.mapTo(window, widget.rect().center()).x() >= 0
-    return inside and widget.isVisible() and not window.isMinimized()

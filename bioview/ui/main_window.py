@@ -81,6 +81,7 @@ class MainWindow(QMainWindow):
         self._add_strip("player", self.transport, Qt.ToolBarArea.BottomToolBarArea)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         Drops(self, self._open_dropped)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # A click takes the keys from a field.
         self.setFocus()
 
     def _add_strip(self, name: str, content: QWidget, area: Qt.ToolBarArea) -> None:
@@ -102,6 +103,7 @@ class MainWindow(QMainWindow):
             picture.mirror_toggled.connect(self.mirror.setChecked)
         self.opener.model_named.connect(lambda name: self.status.model.setText(f"Model: {name}"))
         self.presenter.toggled.connect(self._dress_for_presenting)
+        self.extras.taught.connect(self.presenter.show_why)
         self.presenter.failed.connect(self.notice.warn)
         self.transport.timeline.menu_requested.connect(self.extras.offer_corrections)
         feed.bind(lambda s: (self._verdict_of(s),), self.verdict.show_verdict)

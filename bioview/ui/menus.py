@@ -77,7 +77,9 @@ def _view_items(window: "MainWindow") -> list[QAction | None]:
     explaining = window.panels.explaining
     return [
         *(panel.toggleViewAction() for panel in window.docks.panels.values()),
-        command(window, "Reset the layout", window.docks.reset, "Ctrl+0"),
+        command(
+            window, "Reset the layout", lambda: window.docks.reset(window.presenter.on), "Ctrl+0"
+        ),
         None,
         window.mirror,
         command(window, "Reset the skeleton's view", explaining.skeleton.reset_view, "0"),

@@ -75,6 +75,11 @@ class Presenter(QObject):
         self._window.setWindowState(window_state)
         self._docks.restore(layout)
 
+    def show_why(self) -> None:
+        """Once a visitor has taught their move, the heatmap takes the place of the form again."""
+        if self.on:
+            self._docks["Heatmap"].raise_()
+
     def _look(self) -> None:
         if not self.on:
             return

@@ -3,8 +3,8 @@
 import html
 from collections.abc import Callable
 
-from PyQt6.QtCore import QSize, Qt
-from PyQt6.QtGui import QIcon, QPainter, QPaintEvent
+from PyQt6.QtCore import QEvent, QSize, Qt
+from PyQt6.QtGui import QIcon, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PyQt6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -18,6 +18,8 @@ from PyQt6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+
+_ERASE_LINE = QKeySequence.StandardKey.DeleteCompleteLine
 
 
 def tip(text: str) -> str:
@@ -74,8 +76,16 @@ def button(
     return result
 
 
+class _Entry(QLineEdit):
+    def event(self, event: QEvent | None) -> bool:
+        """On Linux a field would keep Ctrl+U for erasing its line, though the window has a use."""
+        if isinstance(event, QKeyEvent) and event.matches(_ERASE_LINE):
+            return False
+        return super().event(event)
+
+
 def entry(placeholder: str, on_enter: Callable[[], object] | None = None) -> QLineEdit:
-    result = QLineEdit()
+    result = _Entry()
     result.setPlaceholderText(placeholder)
     result.setAccessibleName(placeholder)
     if on_enter:
@@ -141,6 +151,13 @@ def scrolling(content: QWidget) -> QScrollArea:
     area.setWidgetResizable(True)
     area.setWidget(content)
     return area
+
+
+def in_sight(widget: QWidget) -> bool:
+    window = widget.window() or widget
+    # A dock behind another's tab counts as visible, but has been moved out of the window.
+    inside = widget.mapTo(window, widget.rect().center()).x() >= 0
+    return inside and widget.isVisible() and not window.isMinimized()
 
 
 def show_error(parent: QWidget | None, message: str) -> QMessageBox:

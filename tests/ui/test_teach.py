@@ -220,3 +220,10 @@ def test_cue_cards_move_and_light_the_recognised_action(qtbot):
     unlit = cards.grab().toImage().pixel(corner)
     cards.set_current("<b>mine</b>")
     assert cards.grab().toImage().pixel(corner) != unlit
+
+
+def test_a_presenter_gets_the_heatmap_back_once_a_move_is_taught(visitor):
+    driver = visitor.driver
+    driver.press("F11")
+    visitor.teach("stop", "t_pose", takes=1)
+    driver.until(lambda: driver.sees(driver.window.docks["Heatmap"]))

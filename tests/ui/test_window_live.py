@@ -170,3 +170,17 @@ def test_saving_the_last_minute_stays_live_and_a_dot_is_no_suffix(
     user.until(lambda: "Saved" in user.window.notice.text)
     assert len(read_recording(tmp_path / "take 1.5.bvrec")) == 20
     assert user.shown.playback is None
+
+
+def test_the_cue_cards_follow_the_visitors_model_behind_the_demo(user, presenting):
+    user.session.set_model(None)
+    user.redraw()
+    assert user.window.extras.cue_cards.actions_shown == ()
+
+
+def test_resetting_the_layout_keeps_a_presenters_cue_cards(user, presenting):
+    cards = user.window.docks["Cue cards"]
+    cards.close()
+    user.until(user.window.isActiveWindow)
+    user.press("Ctrl+0")
+    user.until(lambda: user.sees(cards))

@@ -20,7 +20,7 @@ from bioview.ui.teach.loop import Loop
 from bioview.ui.teach.review import Review
 from bioview.ui.teach.teacher import Teacher
 from bioview.ui.teach.visitors import Visitors
-from bioview.ui.widgets import button, column, entry, label, row, tip
+from bioview.ui.widgets import button, column, entry, in_sight, label, row, tip
 
 _ORDINARY_PIECES = 4
 _READING_MS, _READING_A_WARNING_MS = 1500, 7000
@@ -30,6 +30,8 @@ class TeachPanel(QWidget):
     model_changed = pyqtSignal(object)
     examples_changed = pyqtSignal(object)
     """One take for each taught action, as a mapping from its name to a recording."""
+    learned = pyqtSignal()
+    """The stage has gone, and its action is ready to be tried."""
 
     def __init__(self, session: Session, runs_bundled: Callable[[], bool]) -> None:
         """`runs_bundled` says whether the session has one of bioview's own models."""
@@ -61,7 +63,7 @@ class TeachPanel(QWidget):
 
     def add_corrections(self, menu: QMenu, item: Label | Event | None, time_s: float) -> None:
         """Entries for a point on the timeline."""
-        if (model := self._session.snapshot().model) is None:
+        if (model := self._session.model) is None:
             return
         if self.teacher.foreign_model is None or can_extend(model):
             corrections.add_entries(menu, item, time_s, model.actions, self._correct)
@@ -117,6 +119,7 @@ class TeachPanel(QWidget):
         teacher.training_began.connect(self._watch)
         teacher.model_ready.connect(self._announce)
         teacher.failed.connect(self._complain)
+        self.visitors.chosen.connect(self.name.setFocus)
         self.visitors.saved.connect(self._say)
         self.stage.stop_requested.connect(self.leave_stage)
         self._leaving.timeout.connect(self.leave_stage)
@@ -171,8 +174,10 @@ class TeachPanel(QWidget):
             self._say(
                 "No take was recorded. Stand at ease, make the move, and stand at ease again."
             )
-        if self.busy:
+        if self.busy and in_sight(self):
             self.name.setFocus()
+        if self.stage.takes and self.teacher.taught:
+            self.learned.emit()
         self.stage.hide()
         self.stage.takes = []
         self.teacher.stop_round()

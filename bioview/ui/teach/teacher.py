@@ -65,7 +65,7 @@ class Teacher(QObject):
     @property
     def foreign_model(self) -> Model | None:
         """The running model, if the user opened it and teaching would otherwise replace it."""
-        model = self._session.snapshot().model
+        model = self._session.model
         return None if model is self._last_model or self._runs_bundled() else model
 
     def adopt_model(self) -> None:
@@ -178,7 +178,7 @@ class Teacher(QObject):
         if lesson.counts or (has_takes and lesson.contents.base):
             job = Job(lambda progress: teach.teach(lesson, progress=progress), self)
             job.succeeded.connect(self._on_taught)
-        elif self._session.snapshot().model is self._last_model is not None:
+        elif self._session.model is self._last_model is not None:
             # What the running model learned from has been dropped or forgotten.
             job = Job(lambda _: teach.base_model(lesson) or open_model(STARTER), self)
             job.succeeded.connect(self._on_reverted)

@@ -21,6 +21,8 @@ _OTHER_BASE = "A folder of labelled recordings…"
 
 class Visitors(QWidget):
     saved = pyqtSignal(str)
+    chosen = pyqtSignal()
+    """A new visitor, or what to add to. An action's name comes next."""
 
     def __init__(self, teacher: Teacher) -> None:
         super().__init__()
@@ -80,6 +82,7 @@ class Visitors(QWidget):
 
     def _build_on(self, base: str | None) -> None:
         self._teacher.edit(partial(self._teacher.lesson.build_on, base))
+        self.chosen.emit()
 
     def _ask_new(self) -> None:
         asking.ask_name(self, "A name for the visitor:", new_lesson().name, self._start_lesson)
@@ -93,6 +96,7 @@ class Visitors(QWidget):
             return
         same = (each for each in self._lessons if each.name.casefold() == lesson.name.casefold())
         self._teacher.choose(next(same, lesson))
+        self.chosen.emit()
 
     def _ask_to_forget(self) -> None:
         asking.ask_to_forget(self, self._teacher.lesson.name, self._teacher.forget)

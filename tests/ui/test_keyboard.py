@@ -1,0 +1,62 @@
+"""What is typed goes where the user is looking."""
+
+import pytest
+from PyQt6.QtCore import QEvent, Qt
+from PyQt6.QtGui import QKeyEvent, QKeySequence
+from PyQt6.QtWidgets import QApplication, QInputDialog
+
+from bioview.ui import widgets
+from tests.live.osc_receiver import OscReceiver
+
+
+@pytest.fixture
+def teacher(user):
+    user.press("Ctrl+T")
+    user.until(user.window.extras.teacher.name.hasFocus)
+    return user.window.extras.teacher
+
+
+def type_(user, text):
+    user.qtbot.keyClicks(user.window.focusWidget(), text)
+
+
+def test_an_address_is_typed_straight_after_teaching(user, teacher):
+    with OscReceiver() as receiver:
+        user.press("Ctrl+U")
+        type_(user, receiver.target + "\r")
+        assert not teacher.busy
+        user.until(lambda: user.session.outputs.settings.osc == receiver.target)
+
+
+def test_a_field_leaves_the_keys_that_would_erase_it_to_the_window(monkeypatch):
+    """Only Linux desktops have keys for that, so another editing command stands in."""
+    monkeypatch.setattr(widgets, "_ERASE_LINE", QKeySequence.StandardKey.Undo)
+    claim = QKeyEvent(
+        QEvent.Type.ShortcutOverride, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier
+    )
+    claim.ignore()
+    QApplication.sendEvent(widgets.entry("Name"), claim)
+    assert not claim.isAccepted()
+
+
+def test_a_field_behind_another_tab_takes_no_keys(user, teacher):
+    user.window.docks["Heatmap"].raise_()
+    user.redraw()
+    assert not teacher.isAncestorOf(user.window.focusWidget())
+
+
+def test_a_click_on_a_view_takes_the_keys_back(user, teacher):
+    where = user.panels.explaining.skeleton.mapTo(user.window, user.window.rect().topLeft())
+    user.qtbot.mouseClick(user.window.windowHandle(), Qt.MouseButton.LeftButton, pos=where)
+    assert not teacher.name.hasFocus()
+
+
+def test_a_name_is_typed_straight_after_choosing_a_base_or_a_new_visitor(user, teacher):
+    visitors = teacher.visitors
+    visitors.bases.setFocus()
+    user.qtbot.keyClick(visitors.bases, Qt.Key.Key_Down)
+    type_(user, "next")
+    assert (visitors.bases.currentText(), teacher.name.text()) == ("Nothing", "next")
+    user.click(visitors.new_button)
+    visitors.findChild(QInputDialog).accept()
+    assert user.window.focusWidget() is teacher.name
