@@ -141,6 +141,34 @@ def test_switching_off_rescores_at_once_and_switching_on_restores(evaluated):
     assert why.case.margin == pytest.approx(margin)
 
 
+def test_overlapping_parts_follow_their_tick_at_any_time(evaluated):
+    why, forearm = ask_why(evaluated), PART_INDEX["RightForeArm"]
+    why.selection.select(RIGHT_ARM)
+    why.what_if.part_button.click()
+    for ticked in (True, False, True):
+        why.what_if.overlaps.setChecked(ticked)
+        assert why.what_if.off[forearm].all() == ticked
+    why.selection.select(forearm)
+    why.what_if.part_button.click()
+    assert not why.what_if.off.any()
+
+
+def test_a_whole_cell_is_described_by_what_its_clips_share(evaluated, evaluation, monkeypatch):
+    why = ask_why(evaluated)
+    clips = [clip for clip in evaluation.cell(SQUAT, SQUAT) if clip.take.subject == "Bo"]
+    why.show_cell(evaluation, clips, clips[0])
+    assert why.finding.text().endswith("All 2 clips are of subject Bo.")
+    lost = property(lambda clip: 0.5 * (clip is clips[1]))
+    monkeypatch.setattr(type(clips[0]), "lost_share", lost)
+    why.show_cell(evaluation, clips[::-1], clips[1])
+    assert why.finding.text().endswith("The body is partly lost in 1 of these 2 clips.")
+
+
+def test_the_usual_keys_quit(user):
+    user.press("Ctrl+Q")
+    assert not user.bench.isVisible()
+
+
 def test_retraining_gives_the_part_no_weight_in_any_fold(evaluated):
     why = ask_why(evaluated)
     why.selection.select(RIGHT_ARM)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtGui import QAction
-from PyQt6.QtWidgets import QMenu, QToolButton, QWidget
+from PyQt6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
 
 from bioview.api.report import write_report
 from bioview.api.tables import write_answers, write_clip_contributions, write_events
@@ -41,6 +41,7 @@ class Toolbar(QWidget):
         super().__init__()
         self._bench = bench
         command(bench, "Close", bench.close, "Ctrl+W")
+        command(bench, "Quit", QApplication.closeAllWindows, "Ctrl+Q")
         command(bench, "Evaluate", bench.evaluate, "F5")
         self.reread = command(bench, "Read it again", bench.folder.read_again, "Ctrl+R")
         self.read_options = command(bench, "Units, axes and rate…", self._read_options)

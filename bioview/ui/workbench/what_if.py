@@ -37,13 +37,14 @@ class WhatIf(QWidget):
         self._cell: list[JudgedClip] = []
         self._spans: tuple[Span, ...] = ()
         self._job: Job | None = None
-        self.parts: set[int] = set()
-        self.phases: set[Span] = set()
+        self._chosen_parts: set[int] = set()
+        self._chosen_phases: set[Span] = set()
         self.outcomes: dict[str, Evaluation] = {}
         self.part_button = button("", self._toggle_part)
         self.phase_button = button("", self._toggle_phase)
         self.overlaps = QCheckBox("Also those that overlap it")
         self.overlaps.setToolTip("The arm and the whole body see the forearm's movement too.")
+        self.overlaps.toggled.connect(self._rescore)
         self.restore_button = button("Switch all on", self._restore)
         self.retrain_button = button("Retrain without", self._retrain, _RETRAIN, "primary")
         self.keep_button = button("Go on with the retrained models", self._keep)
@@ -60,6 +61,15 @@ class WhatIf(QWidget):
         all_clips = column(self.table, actions, self.keep_button, self._caution)
         self.setLayout(column(switches, this_clip, all_clips, None, margin=10, spacing=14))
         selection.changed.connect(self._show_switches)
+
+    @property
+    def parts(self) -> set[int]:
+        """Those that are off."""
+        return {each for part in self._chosen_parts for each in self._with_part(part)}
+
+    @property
+    def phases(self) -> set[Span]:
+        return {each for phase in self._chosen_phases for each in self._with_phase(phase)}
 
     @property
     def off(self) -> Bools:
@@ -110,20 +120,24 @@ class WhatIf(QWidget):
         span = self._selection.span
         return self._spans[span] if span is not None and span < len(self._spans) else None
 
+    def _with_part(self, part: int) -> set[int]:
+        return overlapping_parts(part) if self.overlaps.isChecked() else {part}
+
+    def _with_phase(self, phase: Span) -> set[Span]:
+        return overlapping_spans(phase, self._spans) if self.overlaps.isChecked() else {phase}
+
     def _toggle_part(self) -> None:
         if (part := self._selection.part) is not None:
-            group = overlapping_parts(part) if self.overlaps.isChecked() else {part}
-            self.parts = self.parts - group if part in self.parts else self.parts | group
+            self._chosen_parts ^= (self._chosen_parts & self._with_part(part)) or {part}
             self._rescore()
 
     def _toggle_phase(self) -> None:
         if phase := self._phase():
-            group = overlapping_spans(phase, self._spans) if self.overlaps.isChecked() else {phase}
-            self.phases = self.phases - group if phase in self.phases else self.phases | group
+            self._chosen_phases ^= (self._chosen_phases & self._with_phase(phase)) or {phase}
             self._rescore()
 
     def _restore(self) -> None:
-        self.parts, self.phases = set(), set()
+        self._chosen_parts, self._chosen_phases = set(), set()
         self._rescore()
 
     def _rescore(self) -> None:

@@ -109,7 +109,8 @@ class WhyPage(QWidget):
         self.case = case = case_for(clips, self.action.currentText(), self.versus.currentText())
         for view in (self.heatmap, self.hierarchy):
             view.show_message("" if case else _NO_CASE)
-        remarks = (_finding(case) if case else "", _judged(playing), _votes(playing))
+        doubts = _shared(clips) if len(clips) > 1 else _judged(playing)
+        remarks = (_finding(case) if case else "", doubts, _votes(playing))
         self.finding.setText(" ".join(filter(None, remarks)))
         if case:
             quantity = f"Orange: {case.action}. Blue: {case.versus}"
@@ -169,6 +170,14 @@ def _finding(case: Case) -> str:
     verb = "leads" if case.margin >= 0 else "trails"
     reasons = f"For it: {case.reason()}. Against it: {case.reason(against=True)}."
     return f"{case.action} {verb} by {abs(case.margin):.3f}. {reasons}"
+
+
+def _shared(clips: list[JudgedClip]) -> str:
+    """What the clips of a cell have in common may be the cause, rather than the actions."""
+    if lost := sum(clip.lost_share > _NOTABLE_LOSS for clip in clips):
+        return f"The body is partly lost in {lost} of these {len(clips)} clips."
+    subject, *others = {clip.take.subject for clip in clips}
+    return f"All {len(clips)} clips are of subject {subject}." if subject and not others else ""
 
 
 def _judged(clip: JudgedClip) -> str:
