@@ -20,7 +20,7 @@ from bioview.video.pose_files import pose_problem
 
 _LEAP_S = 1.0
 """After a longer seek, the camera and the floor do not glide to the body but are put there."""
-_NEEDS_POSE = "This needs a skeleton. The Skeleton panel fetches the pose model, which finds one."
+_NEEDS_POSE = "This needs a skeleton from the pose model. See the Skeleton panel."
 
 
 class Explaining:

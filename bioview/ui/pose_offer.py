@@ -1,5 +1,6 @@
 """What stands in for the skeleton when a picture has none: how to get the pose model."""
 
+from importlib.util import find_spec
 from pathlib import Path
 
 from PyQt6.QtCore import Qt, pyqtSignal
@@ -7,7 +8,7 @@ from PyQt6.QtWidgets import QFileDialog, QWidget
 
 from bioview.ui import widgets
 from bioview.ui.jobs import Job, JobBar
-from bioview.video.pose_files import fetch_pose
+from bioview.video.pose_files import fetch_pose, pose_problem
 
 _OFFER = (
     "A skeleton from video needs Google's pose model. It is one download of 36 MB, "
@@ -33,6 +34,9 @@ class PoseOffer(QWidget):
         self._jobs = JobBar()
         content = widgets.column(None, self.text, self._buttons, self._jobs, None, margin=10)
         self.setLayout(widgets.column(widgets.scrolling(widgets.holding(content))))
+        if not find_spec("ai_edge_litert"):  # Nothing could run what was fetched.
+            self.text.setText(pose_problem())
+            self._buttons.hide()
 
     def get(self, folder: Path | None = None) -> None:
         job = Job(lambda progress: fetch_pose(folder), self)

@@ -29,8 +29,6 @@ class Transport(QWidget):
         self._feed, self._tell = feed, tell
         self.timeline = Timeline()
         self.timeline.keeps_empty_lane = False
-        # A click takes the keys back from a text field, such as the name of a taught action.
-        self.timeline.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.timeline.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.timeline.scrubbed.connect(lambda time_s: feed.session.seek(time_s))
         self.timeline.event_clicked.connect(self.go_to)

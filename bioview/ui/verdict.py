@@ -26,6 +26,13 @@ _STATES: dict[State, Words] = {
     State.UNKNOWN: ("Unknown movement", "This is none of the model's actions.", theme.TEXT),
     State.ACTION: ("Watching", "It may be an action, but it is too early to say.", theme.MUTED),
 }
+_MUTED = ("Muted", "This source has no picture, so it needs the skeleton pathway.", theme.WARNING)
+_WRONG_MODEL = (
+    "Wrong model",
+    "It needs video, and this source has none. Open another model.",
+    theme.WARNING,
+)
+_NO_SKELETON = ("No skeleton", "This model reads skeletons. See the Skeleton panel.", theme.WARNING)
 _UNCONFIRMED = "This moment fits it best, but no event has been announced for it."
 _GETTING_READY = "Loading the recogniser. A first launch compiles it, which takes up to a minute."
 
@@ -54,8 +61,10 @@ class Narrator:
 
     def verdict_of(self, snapshot: Snapshot) -> Verdict:
         words = self._words(snapshot)
-        says_it_again = words is _STATES[State.NOBODY] and "nobody" in snapshot.hint.casefold()
-        return Verdict(*words, "" if says_it_again else snapshot.hint, _badges(snapshot))
+        # Without a pose model, someone who keeps still cannot be told from nobody.
+        adds_nothing = words in (_STATES[State.NOBODY], _NO_SKELETON)
+        hint = "" if adds_nothing and "nobody" in snapshot.hint.casefold() else snapshot.hint
+        return Verdict(*words, hint, _badges(snapshot))
 
     def _words(self, snapshot: Snapshot) -> Words:
         frame, model, analysis = snapshot.frame, snapshot.model, snapshot.analysis
@@ -64,7 +73,7 @@ class Narrator:
         if model is None:
             return "No model", snapshot.status, theme.MUTED
         if misfit := _misfit(model, frame, snapshot.muted):
-            return *misfit, theme.WARNING
+            return misfit
         if analysis is None:
             if self._has_decided or snapshot.problem:
                 return "Waiting", snapshot.status, theme.MUTED
@@ -105,15 +114,13 @@ def _colour(analysis: Analysis, action: str) -> QColor:
     return theme.action_colour(analysis.actions.index(action))
 
 
-def _misfit(model: Model, frame: Frame, muted: frozenset[str]) -> tuple[str, str] | None:
+def _misfit(model: Model, frame: Frame, muted: frozenset[str]) -> Words | None:
     """Why no pathway can say anything of this source, whoever is in view."""
     heard = set(model.pathways) - muted
     if frame.picture is None and frame.sight is None and "skeleton" not in heard:
-        if model.skeleton:
-            return "Muted", "This source has no picture, so it needs the skeleton pathway."
-        return "Wrong model", "It needs video, and this source has none. Open another model."
+        return _MUTED if model.skeleton else _WRONG_MODEL
     if frame.joints_m is None and frame.sight is not None and heard == {"skeleton"}:
-        return "No skeleton", "This model reads skeletons. Fetch the pose model, which finds them."
+        return _NO_SKELETON
     return None
 
 

@@ -80,6 +80,12 @@ def test_a_paused_decision_gives_the_reason_that_the_log_has():
     assert Narrator().verdict_of(moment).detail.endswith("0.90: mostly the left thigh.")
 
 
+def test_without_a_pose_model_the_header_does_not_claim_that_nobody_is_there():
+    snapshot = at(0, State.NOBODY, model=model("skeleton"), frame=PICTURE, hint="Nobody in view")
+    verdict = Narrator().verdict_of(snapshot)
+    assert (verdict.headline, verdict.hint) == ("No skeleton", "")
+
+
 def test_only_the_wait_for_the_first_decision_is_put_down_to_compiling():
     waiting = at(0, State.REST, analysis=None)
     assert "compiles" in Narrator().verdict_of(waiting).detail

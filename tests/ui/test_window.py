@@ -1,6 +1,7 @@
 """The main window on files."""
 
 import csv
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -217,8 +218,9 @@ def test_a_model_of_pictures_alone_gives_the_parts_room_to_a_close_up(paused, st
     assert docks["Parts"].width() + docks["Heatmap"].width() == pytest.approx(width_px, abs=20)
 
 
-def test_a_picture_without_the_pose_model_offers_to_fetch_it(user, monkeypatch, tmp_path):
-    fetched = []
+def test_a_picture_without_the_pose_model_offers_to_fetch_it(launch, monkeypatch, tmp_path):
+    monkeypatch.setattr(pose_offer, "find_spec", lambda _: True)
+    user, fetched = launch(), []
 
     def fetch(folder):
         if folder is None:
@@ -238,6 +240,13 @@ def test_a_picture_without_the_pose_model_offers_to_fetch_it(user, monkeypatch, 
     with user.qtbot.waitSignal(views.offer.ready):
         user.click(views.offer.choose)
     assert fetched == [tmp_path]
+
+
+def test_no_download_is_offered_where_nothing_could_run_it(qtbot, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ai_edge_litert", None)
+    qtbot.addWidget(offer := pose_offer.PoseOffer())
+    assert "needs LiteRT" in offer.text.text()
+    assert not offer.fetch.isVisibleTo(offer)
 
 
 def test_an_ambiguous_file_is_asked_about(user, monkeypatch, performance, tmp_path):
