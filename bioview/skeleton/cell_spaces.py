@@ -12,10 +12,12 @@ from bioview.core.progress import Progress, silent, tracked
 from bioview.skeleton.moments import ROOT_SIZE, Tracing, describe, fit_state_maps
 
 RANK = 30
-MEAN_SHARE = 0.25
+MEAN_SHARE = 0.5
 """How much a cell's mean counts beside its dynamics."""
 TYPICAL_DISTANCE = 1.0
-"""The mean squared distance between two examples, in every cell."""
+"""The mean squared distance between two examples, in a cell of average liveliness."""
+LIVELINESS_POWER = 1 / 3
+"""A cell that hardly moves in any example holds mostly noise, so its distances are shrunk."""
 STILL_SHARE = 0.1
 
 _STILL_SAMPLE = 400
@@ -97,10 +99,12 @@ def fit_spaces(postures: Floats, cells: Ints, typical_distance: float) -> tuple[
     descriptions = describe(postures, state_maps, cells, tracing)
     centres = descriptions.mean(axis=1, keepdims=True)
     variances = descriptions.var(axis=1, keepdims=True)
+    liveliness = variances[..., :ROOT_SIZE].sum(axis=2, keepdims=True) + 1e-6
+    distances = typical_distance * (liveliness / liveliness.mean()) ** LIVELINESS_POWER
     scales = np.empty_like(centres)
     for block, share in ((slice(ROOT_SIZE), 1), (slice(ROOT_SIZE, None), MEAN_SHARE)):
         spread = 2 * variances[..., block].sum(axis=2, keepdims=True) + 1e-4
-        scales[..., block] = np.sqrt(typical_distance * share / (1 + MEAN_SHARE) / spread)
+        scales[..., block] = np.sqrt(distances * share / (1 + MEAN_SHARE) / spread)
     scaled = (descriptions - centres) * scales
     axes = np.linalg.eigh(scaled.transpose(0, 2, 1) @ scaled).eigenvectors[..., -RANK:]
     spaces = CellSpaces(state_maps, tracing, cells, centres, scales, np.ascontiguousarray(axes))

@@ -26,6 +26,8 @@ ROOT_SIZE = WIDTH * (WIDTH + 1) // 2
 """A description holds one triangle of the root, and then the `WIDTH` means."""
 
 _TANGENT_M = 0.3
+# Height means the same from every camera angle, so it counts for more than width and depth.
+_AXES = np.diag([1, 1.3, 1])
 # Spans overlap a little, so that a small change of timing is a small change of description.
 _SPAN_FRAMES = (
     np.array(
@@ -68,7 +70,7 @@ def _medial_axis(part: Part) -> Floats:
     rows = [positions[others] - positions[base], _TANGENT_M * np.eye(JOINT_COUNT)[others]]
     if base == 0:
         rows.append(np.eye(JOINT_COUNT)[:1])
-    return np.kron(np.vstack(rows), np.eye(3))
+    return np.kron(np.vstack(rows), _AXES)
 
 
 def fit_state_maps(postures: Floats) -> Floats:
