@@ -12,8 +12,10 @@ from bioview.skeleton.paper_machine import PaperMachine
 
 ACCEPT = 0.6
 """The share of an action's usual held-out score that a new performance must reach."""
+AMONG_FEW = ((5, 8), (0.7, ACCEPT))
+"""That share by the number of actions: an untaught movement's score is split among few rivals."""
 STRICTEST = 0.75
-"""The same share, for an action that held-out background resembles."""
+"""The same share for an action that held-out background resembles."""
 BACKGROUND_QUANTILE = 0.997
 UNTESTED_SCORE = 0.8
 """The usual score of an action that has too few examples to hold any out."""
@@ -36,7 +38,8 @@ def calibrated(machine: MomentMachine | PaperMachine, windows: Windows, held_out
     width = float(np.clip(np.sqrt(np.mean(np.square(shortfalls or [0.3]))), *WIDTH_LIMITS))
     # One action's few held-out takes are a noisy guide, so it leans halfway toward the others.
     typical = np.clip((np.array(usual) + np.median(usual)) / 2, 0.5, 1)
-    accepted = ACCEPT * typical
+    # A held pose's score sags as it is held, and it must stay accepted.
+    accepted = typical * np.where(least_reach_m, np.interp(len(usual), *AMONG_FEW), ACCEPT)
     if windows.idle.any():
         reached = np.quantile(held_out[windows.idle], BACKGROUND_QUANTILE, axis=0)
         accepted = reached.clip(accepted, STRICTEST * typical)
