@@ -56,7 +56,11 @@ def fuse(
     # Only the skeleton can tell a held pose from rest, or a person from a moving background.
     judges = [heard["skeleton"]] if "skeleton" in heard else heard.values()
     moving = any(each.moving for each in judges)
-    voters = [each for each in heard.values() if each.moving] or list(heard.values())
+    names = [name for name, each in heard.items() if each.moving] or list(heard)
+    voters = [heard[name] for name in names]
+    # Form and motion read one picture and err together, so the skeleton weighs as much as both.
+    if len(names) == len(PATHWAYS):
+        voters.append(heard["skeleton"])
     memberships = _geometric_mean([each.memberships for each in voters])
     thresholds = _geometric_mean([each.thresholds for each in voters])
     best = int(np.lexsort((np.sum([each.scores for each in voters], axis=0), memberships))[-1])

@@ -93,6 +93,13 @@ def test_fusion_is_the_geometric_mean_of_the_pathways_that_are_heard():
     assert (both.action, fuse(ACTIONS, 0, heard, {"form": "Muted."}, None).action) == ("b", "a")
 
 
+def test_the_skeleton_weighs_as_much_as_form_and_motion_together():
+    skeleton, picture = evidence([0.9, 0.5]), evidence([0.6, 0.9])
+    fused = fuse(ACTIONS, 0, {"skeleton": skeleton, "form": picture, "motion": picture}, {}, None)
+    assert fused.memberships == pytest.approx(np.sqrt(skeleton.memberships * picture.memberships))
+    assert fused.action == "a"
+
+
 def test_there_are_ten_decisions_a_second_at_any_higher_frame_rate():
     for rate_hz in (15, 30, 120):
         times_s = np.arange(10 * rate_hz + 1) / rate_hz
