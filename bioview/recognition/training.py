@@ -76,7 +76,7 @@ def usable(takes: Sequence[Take]) -> tuple[list[Take], list[str]]:
                 "Record it again, or remove it."
             )
             continue
-        empty = [label for label in take.labels if not _feeds_any(take.cut(label))]
+        empty = dict.fromkeys(x for x in take.labels if not _feeds_any(take.cut(x)))
         messages += [_empty_label(name, label) for label in empty]
         labels = tuple(label for label in take.labels if label not in empty)
         kept.append(replace(take, labels=labels) if empty else take)

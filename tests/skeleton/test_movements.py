@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
@@ -39,6 +41,19 @@ def test_bursts_are_found_between_rests():
     joints[:, J.WristRight, 1] = 0.3 * np.sin(2 * np.pi * time_s) * moving
     assert np.ravel(bursts(time_s, joints)) == pytest.approx([2, 4, 7, 8], abs=0.35)
     assert without_rest(time_s, 0 * joints) == (0, time_s[-1])
+
+
+def test_hours_without_a_frame_cost_little_memory():
+    time_s, joints = np.arange(180) / 30, np.zeros((180, 20, 3))
+    joints[:, J.WristRight, 1] = 0.3 * np.sin(2 * np.pi * time_s) * (time_s % 3 // 1 == 1)
+    bursts(time_s, joints)  # Compiled before memory is traced.
+    time_s[90:] += 20 * 3600
+    tracemalloc.start()
+    found_s = bursts(time_s, joints)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert np.ravel(found_s) == pytest.approx([1, 2, 72_004, 72_005], abs=0.35)
+    assert peak < 100e6
 
 
 def test_postures_ignore_size_place_and_facing():
