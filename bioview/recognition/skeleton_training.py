@@ -71,27 +71,29 @@ def fit_skeleton(
 
     clips = clip_windows(takes, actions, kind.frames)
     durations_s = np.array([np.median(clips.lengths_s[own > 0]) for own in clips.targets.T])
-    pairs = None if paper else partners(clips, allowed, progress)
-    learned = clips if pairs is None else with_mirror_images(clips, pairs)
-    if not streams:
-        window_s = _window_s(float(np.median(durations_s)))
-        return SkeletonPathway(fit_head(learned, False, progress), None, window_s, durations_s)
 
-    def fit_stream() -> tuple[Head, float]:
-        rng = np.random.default_rng(0)
+    def live_windows(count: int, rng: np.random.Generator) -> tuple[Windows, float]:
         stitched = as_streams(takes, rng)
         window_s = _window_s(_typical_length_s(stitched))
-        count = PAPER_WINDOWS if paper else np.clip(WINDOWS_A_LABEL * len(clips), *WINDOW_LIMITS)
-        windows = stream_windows(stitched, actions, window_s, kind.frames, int(count), rng)
-        windows = windows if pairs is None else half_mirrored(windows, pairs, rng)
-        return fit_head(windows, True, progress), window_s
+        return stream_windows(stitched, actions, window_s, kind.frames, count, rng), window_s
 
+    if not streams:
+        learned = clips if paper else with_mirror_images(clips, partners(clips, allowed, progress))
+        window_s = _window_s(float(np.median(durations_s)))
+        return SkeletonPathway(fit_head(learned, False, progress), None, window_s, durations_s)
+    rng = np.random.default_rng(0)
     if paper:  # It keeps every core busy by itself.
-        return SkeletonPathway(fit_head(learned, False, progress), *fit_stream(), durations_s)
+        clip = fit_head(clips, False, progress)
+        windows, window_s = live_windows(PAPER_WINDOWS, rng)
+        return SkeletonPathway(clip, fit_head(windows, True, progress), window_s, durations_s)
     with threadpool_limits(1), ThreadPoolExecutor(1) as beside:
-        clip = beside.submit(fit_head, learned, False, silent)
-        stream, window_s = fit_stream()
-        return SkeletonPathway(clip.result(), stream, window_s, durations_s)
+        pairs = beside.submit(partners, clips, allowed, silent)
+        count = int(np.clip(WINDOWS_A_LABEL * len(clips), *WINDOW_LIMITS))
+        windows, window_s = live_windows(count, rng)
+        fitting = beside.submit(fit_head, with_mirror_images(clips, pairs.result()), False, silent)
+        windows = half_mirrored(windows, pairs.result(), rng)
+        stream = fit_head(windows, True, progress)
+        return SkeletonPathway(fitting.result(), stream, window_s, durations_s)
 
 
 def _allowed_cells(
