@@ -41,6 +41,11 @@ class OutputSettings:
     force: bool = False
     """Whether an existing file may be replaced."""
 
+    def __post_init__(self) -> None:
+        for name in ("jsonl", "csv"):  # A program may name a file by a string.
+            if path := getattr(self, name):
+                object.__setattr__(self, name, Path(path))
+
 
 NO_OUTPUTS = OutputSettings()
 

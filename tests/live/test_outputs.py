@@ -77,7 +77,7 @@ def test_a_bad_osc_address_is_refused_before_any_file_is_made(target, tmp_path):
 
 
 def test_files_hold_each_ended_event_at_once(tmp_path):
-    settings = OutputSettings(jsonl=tmp_path / "events.jsonl", csv=tmp_path / "events.csv")
+    settings = OutputSettings(jsonl=tmp_path / "events.jsonl", csv=f"{tmp_path}/events.csv")
     with Outputs(settings) as outputs:
         outputs.send_test()
         outputs.send_event(BEGUN, "webcam")
