@@ -6,19 +6,17 @@ Needs BIOVIEW_DATA, and for the peers the `benchmark` extra. With them it takes 
 """
 
 import argparse
-import os
 from collections.abc import Collection, Sequence
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from benchmarks.peers import PEERS, SlidingPeer, peer_accuracy
+from benchmarks.peers import PEERS, SlidingPeer, peer_answers
+from benchmarks.public_sets import takes_of
 from bioview.core.events import Label
 from bioview.core.recording import Recording
 from bioview.core.takes import Take
-from bioview.formats.datasets import read_data_set
 from bioview.recognition.deciding import analyse_clip
 from bioview.recognition.events import find_events
 from bioview.recognition.scoring import EventScore, score_events
@@ -29,17 +27,11 @@ MSRC_FOLDS = (("1", "2"), ("3", "5"), ("6", "7"), ("8", "9"))
 TAUGHT = ("duck", "push_right", "throw", "kick")
 
 
-@cache
-def takes_of(name: str) -> list[Take]:
-    return usable(read_data_set(Path(os.environ["BIOVIEW_DATA"]) / name).takes)[0]
-
-
 def split(name: str, subjects: Collection[str]) -> tuple[list[Take], list[Take]]:
     """The takes of some subjects, and those of all others."""
-    takes = takes_of(name)
-    return [t for t in takes if t.subject in subjects], [
-        t for t in takes if t.subject not in subjects
-    ]
+    takes, _ = usable(takes_of(name))
+    chosen = [take for take in takes if take.subject in subjects]
+    return chosen, [take for take in takes if take.subject not in subjects]
 
 
 def clips_of(takes: Sequence[Take]):
@@ -53,7 +45,7 @@ def clip_accuracy(method: str, train: Sequence[Take], test: Sequence[Take]) -> f
         model = train_model(train, streams=False)
         named = [analyse_clip(model, clip).action for clip in clips]
     else:
-        named = peer_accuracy(method, *clips_of(train), clips)
+        named = peer_answers(method, *clips_of(train), clips)
     return 100 * float(np.mean(np.array(named) == truth))
 
 
@@ -65,6 +57,14 @@ def msr_splits_row(method: str) -> str:
     draws = [np.random.default_rng(seed).permutation(10)[:5] + 1 for seed in range(10)]
     found = [clip_accuracy(method, *split("msr_action3d", set(map(str, draw)))) for draw in draws]
     return f"{np.mean(found):.1f} ({min(found):.1f}-{max(found):.1f})"
+
+
+def msrc_clips_row(method: str) -> str:
+    """With the labels' times given and no way to reject, which a detector must do as well."""
+    folds = [split("msrc12", people) for people in MSRC_FOLDS]
+    found = [clip_accuracy(method, train, test) for test, train in folds]
+    counts = [sum(len(take.labels) for take in test) for test, _ in folds]
+    return f"{np.average(found, weights=counts):.1f}"
 
 
 def spotter(method: str, train: Sequence[Take]):
@@ -133,13 +133,31 @@ def at_rest(take: Take, times_s):
 
 
 def taught_row(method: str) -> str:
-    total, fired, untaught = EventScore(), 0, 0
+    """Each person teaches four gestures by their first three takes, and then does all twelve."""
+    rounds = []
     for person in sorted({take.subject for take in takes_of("msrc12")}):
         own = split("msrc12", [person])[0]
-        lessons = [first_three(take) for take in own if take.labels[0].action in TAUGHT]
-        find = spotter(method, [shown for shown, _ in lessons])
-        total += sum((scored(find, later) for _, later in lessons), EventScore())
-        for take in (take for take in own if take.labels[0].action not in TAUGHT):
+        shown, later = zip(*(first_three(take) for take in own if is_taught(take)), strict=True)
+        rounds.append((shown, [*later, *(take for take in own if not is_taught(take))]))
+    return among_untaught(method, rounds)
+
+
+def few_row(method: str) -> str:
+    """Six people teach the same four gestures, and two others do all twelve."""
+    folds = [split("msrc12", people) for people in MSRC_FOLDS]
+    return among_untaught(method, [(list(filter(is_taught, train)), test) for test, train in folds])
+
+
+def is_taught(take: Take) -> bool:
+    return take.labels[0].action in TAUGHT
+
+
+def among_untaught(method: str, rounds) -> str:
+    total, fired, untaught = EventScore(), 0, 0
+    for train, test in rounds:
+        find = spotter(method, train)
+        total += sum((scored(find, take) for take in test if is_taught(take)), EventScore())
+        for take in (take for take in test if not is_taught(take)):
             times_s = np.array([event.decided_s for event in find(take.recording)])
             untaught += len(take.labels)
             fired += sum(
@@ -161,6 +179,7 @@ CLIP_ROWS = {
     "msr": partial(clip_row, "msr_action3d", ODD),
     "msr-splits": msr_splits_row,
     "utkinect": partial(clip_row, "utkinect", ODD),
+    "msrc12-clips": msrc_clips_row,
     "hdm05": partial(clip_row, "hdm05", ("bd", "bk", "dg")),
 }
 STREAM_ROWS = {
@@ -168,6 +187,7 @@ STREAM_ROWS = {
     "altered": altered_row,
     "msrc12": msrc_row,
     "taught": taught_row,
+    "few": few_row,
 }
 
 

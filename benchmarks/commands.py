@@ -11,11 +11,11 @@ import sys
 import tempfile
 from contextlib import chdir
 from pathlib import Path
-from time import perf_counter
 
 import numpy as np
 
 import bioview
+from benchmarks.measuring import timed
 from bioview.formats.joint_table import write_joint_table
 from bioview.sources import synthetic
 
@@ -65,9 +65,7 @@ def on_data_set(data):
 
 
 def seconds(work):
-    start_s = perf_counter()
-    work()
-    return f"{perf_counter() - start_s:.2f}"
+    return f"{timed(work)[0]:.2f}"
 
 
 def process_seconds(*arguments, **settings):

@@ -39,7 +39,7 @@ def whole(clips: Sequence[Recording]):
     return np.concatenate([series(clip, clip.time_s[:1], clip.time_s[-1:]) for clip in clips])
 
 
-def peer_accuracy(name, train_clips, train_actions, test_clips) -> list[str]:
+def peer_answers(name, train_clips, train_actions, test_clips) -> list[str]:
     """The actions that a peer gives the test clips."""
     fitted = classifier(name).fit(whole(train_clips), np.array(train_actions))
     return fitted.predict(whole(test_clips)).tolist()

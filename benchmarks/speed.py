@@ -18,6 +18,7 @@ import psutil
 from threadpoolctl import threadpool_limits
 
 from benchmarks.accuracy import ODD, clips_of, split
+from benchmarks.measuring import timed
 from benchmarks.peers import classifier, series, whole
 from bioview.core.recording import Recording
 from bioview.formats.model_file import load_model, save_model
@@ -29,12 +30,6 @@ from bioview.sources import synthetic
 
 ROCKETS = ("MiniRocket", "MultiRocket")
 BIOVIEW = (sys.executable, "-m", "bioview")
-
-
-def timed(work):
-    began_s = time.perf_counter()
-    result = work()
-    return time.perf_counter() - began_s, result
 
 
 def measured(*command) -> tuple[float, float]:

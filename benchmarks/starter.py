@@ -7,22 +7,20 @@ subjects and people 1, 3, 6 and 8 of MSRC-12. HDM05, Weizmann and Florence3D are
 Video needs the pose model.
 """
 
-import os
 import sys
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 
-from benchmarks.peers import SlidingPeer, peer_accuracy
+from benchmarks.peers import SlidingPeer, peer_answers
+from benchmarks.public_sets import takes_of
 from bioview.api.inputs import open_model
 from bioview.core.events import Event, Label
 from bioview.core.recording import Recording
 from bioview.core.takes import Take
-from bioview.formats.datasets import read_data_set
 from bioview.recognition.deciding import analyse_clip
 from bioview.recognition.events import find_events
 from bioview.recognition.model import Model
@@ -59,11 +57,6 @@ REPORTED_PEOPLE = ("2", "5", "7", "9")
 Clips = list[tuple[Recording, str]]
 
 
-@cache
-def takes_of(name: str) -> tuple[Take, ...]:
-    return read_data_set(Path(os.environ["BIOVIEW_DATA"]) / name).takes
-
-
 def real_clips(name: str, model: Model) -> Clips:
     return [
         (perceive(take.cut(label), model.seeing), CLIPS[name][label.action])
@@ -77,7 +70,7 @@ def report_clips(model: Model) -> None:
     sets = {name: real_clips(name, model) for name in CLIPS}
     lessons = [(t.cut(x), x.action) for t in starter_takes(PEER_PERFORMERS) for x in t.labels]
     everything = [clip for clips in sets.values() for clip, _ in clips]
-    guesses = iter(peer_accuracy("MiniRocket", *zip(*lessons, strict=True), everything))
+    guesses = iter(peer_answers("MiniRocket", *zip(*lessons, strict=True), everything))
     print("| set | clips | starter | accepted too | MiniRocket | the starter's errors |")
     print("| --- | --- | --- | --- | --- | --- |")
     for name, clips in sets.items():

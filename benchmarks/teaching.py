@@ -18,7 +18,7 @@ from math import inf
 
 from benchmarks.measuring import timed
 from benchmarks.peers import SlidingPeer
-from benchmarks.starter import takes_of
+from benchmarks.public_sets import takes_of
 from bioview.api.teach import teach
 from bioview.api.teach_lesson import STARTER, Lesson
 from bioview.core.events import Event, Label

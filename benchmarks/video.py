@@ -8,21 +8,19 @@ poses are cached. These sets have no test subjects, so settings were chosen on t
 """
 
 import argparse
-import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import islice
-from pathlib import Path
 
 import cv2
 import numpy as np
 
-from benchmarks.peers import peer_accuracy
+from benchmarks.peers import peer_answers
+from benchmarks.public_sets import takes_of
 from bioview.core.recording import Recording
 from bioview.core.takes import Take
-from bioview.formats.datasets import read_data_set
 from bioview.recognition.deciding import analyse_clip
 from bioview.recognition.events import spot
 from bioview.recognition.model import Model
@@ -68,16 +66,11 @@ CHANGES: dict[str, Callable[[Recording], Recording]] = {
 
 
 @cache
-def filmed(name: str) -> Sequence[Take]:
-    return read_data_set(Path(os.environ["BIOVIEW_DATA"]) / name).takes
-
-
-@cache
 def seen(name: str, preset: str, box: str, change: str) -> list[Take]:
     seeing = seeing_for(preset, FORM_AND_MOTION if box == "motion" else None, box)
     return [
         replace(take, recording=perceive(CHANGES[change](take.recording), seeing))
-        for take in filmed(name)
+        for take in takes_of(name)
     ]
 
 
@@ -128,7 +121,7 @@ def judge(model: Model, take: Take, tallies: dict[str, Tally], by_frame: bool = 
 
 
 def people_of(name: str) -> list[str]:
-    return sorted({take.subject for take in filmed(name)})
+    return sorted({take.subject for take in takes_of(name)})
 
 
 def default_rows(
@@ -154,7 +147,7 @@ def peer_row(name: str) -> str:
         others = [take for take in takes if take.subject != person]
         own = [take for take in takes if take.subject == person]
         learned = [t.recording for t in others], [t.labels[0].action for t in others]
-        named = peer_accuracy("MiniRocket", *learned, [take.recording for take in own])
+        named = peer_answers("MiniRocket", *learned, [take.recording for take in own])
         tally.videos += zip(own, named, strict=True)
     return tally.row(f"{name}, MiniRocket on the same poses")
 
