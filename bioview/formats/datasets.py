@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,16 +10,14 @@ from bioview.core.errors import BioviewError
 from bioview.core.progress import Progress, silent, tracked
 from bioview.core.takes import DataSet, Take
 from bioview.formats import app_labels
+from bioview.formats.action_folders import by_folder, check_nesting, is_sorted_by_action
 from bioview.formats.entries import Entry, to_takes
-from bioview.formats.labels_file import BACKGROUND
 from bioview.formats.listed_set import listed_entries
 from bioview.formats.options import Ambiguous, BadFile, ReadOptions, naming
 from bioview.formats.public_sets import KTH, find_public_set, kth_entries
 from bioview.formats.reading import DEFAULTS, SUFFIXES, VIDEO_SUFFIXES, read_original
 from bioview.formats.subjects import (
-    folded,
     is_numbered_subject,
-    plain_name,
     subject_in_name,
     subject_key,
     usual_spellings,
@@ -29,10 +26,7 @@ from bioview.formats.text import check_count
 
 MAX_FILES = 250_000
 
-_VOLUME_ACTIONS = 30
-"""NTU 120 comes as two folders of 60 actions, which are nobody's own grouping."""
 _LABELS_NAMES = ("labels.csv", "labels.tsv", "labels.txt")
-_SPLIT = re.compile(r"(train|test|val|valid|validation)(ing)?([ _-]?(set|data))?", re.IGNORECASE)
 _NOT_RECORDINGS = re.compile(
     r"[.~].*|__macosx|(.*\.)?labels\.\w+|(readme|licen[cs]e|notes?|copying)\b.*\.txt|"
     r"actionlabel\.txt|00sequences\.txt",
@@ -134,65 +128,19 @@ def _holds_a_set(only_child: Path) -> bool:
 def _folder_plan(folder: Path, options: ReadOptions) -> _Plan:
     files = recordings_in(folder)
     if not (found := find_public_set(files)):
-        return _Plan([_by_folder(folder, Entry(file)) for file in files])
+        check_nesting(folder, files)
+        return _Plan([by_folder(folder, Entry(file)) for file in files])
     public, entries = found
     homes = {entry.path.parent for entry in entries}
     others = [file for file in files if not public.entry(file)]
-    if _is_sorted_by_action(folder, entries):
-        entries = [_by_folder(folder, entry) for entry in entries + list(map(Entry, others))]
+    if is_sorted_by_action(folder, entries):
+        entries = [by_folder(folder, entry) for entry in entries + list(map(Entry, others))]
     else:
         others = [file for file in others if file.parent in homes or app_labels.has_labels(file)]
         entries += [Entry(file, subject_in_name(file.stem)) for file in others]
     if public is KTH:
         entries = kth_entries(entries, folder, options.scenario)
     return _Plan(entries, [], tuple(map(str, public.test_subjects)))
-
-
-def _is_sorted_by_action(folder: Path, entries: Sequence[Entry]) -> bool:
-    """Whether someone has sorted a public set's clips into folders named in their own words.
-
-    Some may have been moved to mend their labels. So it is enough that a clip's action tells its
-    folder with half the misses of a blind guess, and no worse than its subject does.
-    """
-    homes = {entry.path: folded(_action_folder(folder, entry.path) or "") for entry in entries}
-    names = set(homes.values())
-    if len(names) < 2 or "" in names or all(map(_is_split_or_subject, names)):
-        return False
-    clips = [entry for entry in entries if entry.action]
-    sizes = Counter(home for home, _ in {(homes[clip.path], clip.action) for clip in clips})
-    if max(sizes.values(), default=0) >= _VOLUME_ACTIONS:
-        return False
-
-    def misses(clue: Callable[[Entry], str | None]) -> int:
-        found: dict[str | None, Counter[str]] = defaultdict(Counter)
-        for clip in clips:
-            found[clue(clip)][homes[clip.path]] += 1
-        return len(clips) - sum(max(counts.values()) for counts in found.values())
-
-    return misses(lambda c: c.action) <= min(
-        misses(lambda _: None) / 2, misses(lambda c: c.subject)
-    )
-
-
-def _is_split_or_subject(name: str) -> bool:
-    return bool(_SPLIT.fullmatch(name)) or is_numbered_subject(name)
-
-
-def _by_folder(folder: Path, entry: Entry) -> Entry:
-    """A file's action is the name of its subfolder, and its name may give its subject."""
-    action = _action_folder(folder, entry.path)
-    parts = [part for part in reversed(entry.path.relative_to(folder).parts) if part != action]
-    subject = entry.subject or next(filter(None, map(subject_in_name, parts)), None)
-    if folded(action or "") == BACKGROUND:
-        return Entry(entry.path, subject, labels=())
-    return Entry(entry.path, subject, action, prefers_own_labels=True)
-
-
-def _action_folder(folder: Path, file: Path) -> str | None:
-    """The first subfolder, passing over one such as train or subject03 with folders inside it."""
-    names = file.relative_to(folder).parts[:-1]
-    actions = (n for n in names[:-1] if not _is_split_or_subject(n))
-    return plain_name(next(actions, names[-1])) if names else None
 
 
 def _with_app_labels(plan: _Plan) -> list[Entry]:

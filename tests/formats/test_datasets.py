@@ -86,6 +86,16 @@ def test_folders_for_splits_and_people_are_not_actions(tmp_path):
     assert summary(read_data_set(tmp_path)) == [(None, "bow"), ("2", "wave"), ("3", "p1")]
 
 
+def test_named_peoples_folders_are_not_taken_for_actions(tmp_path):
+    fill(tmp_path / "people", "anna/Waving/a.csv anna/zorp/a.csv ben/waving/a.csv")
+    with pytest.raises(BioviewError, match=r"waving.* inside .*anna.*either could be the action"):
+        read_data_set(tmp_path / "people")
+    fill(tmp_path / "actions", "wave/sitting/a.csv zorp/sitting/a.csv")
+    fill(tmp_path / "groups", "arms/wave/a.csv arms/clap/a.csv legs/kick/a.csv")
+    assert summary(read_data_set(tmp_path / "actions")) == [(None, "wave"), (None, "zorp")]
+    assert summary(read_data_set(tmp_path / "groups")) == [(None, "arms")] * 2 + [(None, "legs")]
+
+
 def test_a_lone_action_with_a_folder_for_each_subject(tmp_path):
     fill(tmp_path, "lone/wave/s01/a.csv lone/wave/s02/a.csv packed/set/s01/wave/a.csv")
     assert summary(read_data_set(tmp_path / "lone")) == [("1", "wave"), ("2", "wave")]
