@@ -81,6 +81,18 @@ def records(lines: Sequence[str], first: int, separator: str) -> list[tuple[int,
     return found
 
 
+def with_lost_frames(lines: Sequence[str], first: int, separator: str, width: int) -> list[str]:
+    """Where only the count of rows tells the time, a run of empty cells is time without a body.
+    One such row is a spacer, and those at the end are a spreadsheet's padding."""
+    empty, lost = (separator.join([cell] * width) for cell in ("", "nan"))
+    last = next(at for at in reversed(range(len(lines))) if lines[at] not in ("", empty))
+    filled = list(lines)
+    for at in range(first, last):
+        if lines[at] == empty == lines[at + 1]:
+            filled[at] = filled[at + 1] = lost
+    return filled
+
+
 def is_comment(line: str, separator: str) -> bool:
     """A file called #1.csv, or an error such as #N/A in the first cell, is no comment."""
     return line.startswith("#") and (line[1:2] in " #" or line.count(separator) == 0)

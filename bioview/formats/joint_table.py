@@ -12,12 +12,13 @@ from bioview.core.errors import BioviewError
 from bioview.core.files import written_whole
 from bioview.core.recording import Recording
 from bioview.formats.capture import Capture, without_unseen
-from bioview.formats.csv_text import is_comment, records, split_cells
+from bioview.formats.csv_text import is_comment, records, split_cells, with_lost_frames
 from bioview.formats.joint_names import squashed
 from bioview.formats.numbers import Rows, is_number
 from bioview.formats.options import BadFile
 from bioview.formats.people import by_person, frames_of
 from bioview.formats.placing import OWN_TABLE, UNKNOWN
+from bioview.formats.subjects import folded
 from bioview.formats.table_clock import Clock, clock_columns, read_clock
 from bioview.formats.table_header import Header, triple
 from bioview.formats.table_long import gathered
@@ -32,13 +33,13 @@ _HEADINGS = ("time", *(f"{name}_{axis}" for name in JOINT_NAMES for axis in "xyz
 
 def read_joint_table(header: Header, lines: Sequence[str], needs_clock: bool) -> Capture:
     if not clock_columns(header):
-        lines = _with_lost_frames(lines, header)
+        lines = with_lost_frames(lines, header.line + 1, header.separator, len(header.headings))
     rows, notes = table_rows(lines, header)
     names, points = tuple(header.points), table_points(header, rows)
     if header.joint_column is not None:
         joints = rows.texts(header.joint_column)
         clocks = [rows.texts(column) for column in clock_columns(header)] or [[""] * len(rows)]
-        moments = list(zip(*clocks, strict=True))
+        moments = list(zip(*(map(folded, clock) for clock in clocks), strict=True))
         names, points, firsts = gathered(joints, points[:, 0], _ids(header, rows), moments)
         rows = rows.only(firsts)
     stamps_s, counter, clock_notes = read_clock(header, rows) if needs_clock else Clock()
@@ -57,18 +58,6 @@ def _is_own(header: Header) -> bool:
     own = {heading.lower() for heading in _HEADINGS}
     headings = [heading.lower() for heading in header.headings]
     return "time" in headings and all(headings[x] in own for x, _, _ in header.points.values())
-
-
-def _with_lost_frames(lines: Sequence[str], header: Header) -> list[str]:
-    """Where only the count of rows tells the time, a run of empty cells is time without a body.
-    One such row is a spacer, and those at the end are a spreadsheet's padding."""
-    empty, lost = (header.separator.join([cell] * len(header.headings)) for cell in ("", "nan"))
-    last = next(at for at in reversed(range(len(lines))) if lines[at] not in ("", empty))
-    filled = list(lines)
-    for at in range(header.line + 1, last):
-        if lines[at] == empty == lines[at + 1]:
-            filled[at] = filled[at + 1] = lost
-    return filled
 
 
 def _ids(header: Header, rows: Rows) -> list[str]:

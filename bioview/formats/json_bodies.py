@@ -4,7 +4,7 @@ them: a list of frames, each with its bodies somewhere inside."""
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from bioview.formats.layouts import numbered
 from bioview.formats.options import BadFile
 from bioview.formats.people import by_person, frames_of
 from bioview.formats.placing import UNKNOWN
+from bioview.formats.subjects import usual_spellings
 from bioview.formats.text import MAX_FRAMES, MAX_JOINTS, check_count
 
 # Keys are compared as bare lower-case letters and digits.
@@ -68,7 +69,9 @@ def read_json_bodies(text: str) -> Capture:
             "Save Kinectron's skeleton or body frames, or a joint table."
         )
     indices: Any
+    bodies: Sequence[_Body]
     indices, ids, bodies = zip(*found, strict=True)
+    bodies = _spelled_alike(bodies)
     names = tuple(dict.fromkeys(name for body in bodies for name in body))
     check_count(len(names), MAX_JOINTS, "joints")
     lost = _Point(math.nan, math.nan, math.nan)
@@ -83,6 +86,11 @@ def read_json_bodies(text: str) -> Capture:
         frames = [frames[first] for first in np.unique(indices, return_index=True)[1]]
     points = by_person(points, np.array(indices), ids, len(frames))
     return Capture(points, names, UNKNOWN, _stamps_s(frames), rate_hz=_rate_hz(document))
+
+
+def _spelled_alike(bodies: Sequence[_Body]) -> list[_Body]:
+    usual = usual_spellings(name.strip() for body in bodies for name in body)
+    return [{usual[name.strip()]: point for name, point in body.items()} for body in bodies]
 
 
 def _parse(text: str) -> Any:

@@ -95,9 +95,9 @@ def _fineness(clock: Clock) -> float:
 
 def column_clock(rows: Rows, column: int, heading: str | None) -> Clock:
     stamps, is_clock = _stamps(rows, column)
-    if _is_out_of_order(stamps):
+    if _is_out_of_order(stamps) or _is_sorted_as_text(stamps, rows, column):
         raise BadFile(
-            f"often runs backwards in {shown(heading or '')}. Sort its rows by rising time or, "
+            f"runs backwards in {shown(heading or '')}. Sort its rows by rising time or, "
             "if they are in order, give the frames a second with --rate."
         )
     if (step := timing.typical_step(stamps)) is None:
@@ -121,6 +121,12 @@ def _is_out_of_order(stamps: Floats) -> bool:
     if (steps < 0).sum() > max(0.75 * len(known), 2):
         return True
     return len(known) > 0 and (steps < -np.ptp(known) / 10).sum() > max(len(known) / 12, 3)
+
+
+def _is_sorted_as_text(stamps: Floats, rows: Rows, column: int) -> bool:
+    """Then 10 comes before 2, which would pass for a clock that was set back."""
+    is_set_back = (np.diff(stamps) < 0).any()
+    return bool(is_set_back) and (cells := rows.texts(column)) == sorted(cells)
 
 
 def _stamps(rows: Rows, column: int) -> tuple[Floats, bool]:

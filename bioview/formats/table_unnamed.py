@@ -8,7 +8,7 @@ import numpy as np
 from bioview.core.arrays import Floats
 from bioview.formats import anatomy
 from bioview.formats.capture import Capture, without_lost, without_unseen
-from bioview.formats.csv_text import SEPARATORS, records, split_cells
+from bioview.formats.csv_text import SEPARATORS, records, split_cells, with_lost_frames
 from bioview.formats.layouts import JOINT_COUNTS, ORDERS, numbered
 from bioview.formats.numbers import Rows, is_number, to_number
 from bioview.formats.options import BadFile
@@ -24,6 +24,8 @@ _MOST_EXTRAS = 4
 _GROUPS = re.compile(r"\d[, ]+-?\d+\.\d+ ?[)\]>;]")
 """The end of a point such as (0.1, 0.5, 2.7) or 0.1,0.5,2.7; among others."""
 _NO_POINT = re.compile(r"([,;])(?= *\1)")
+_ODD_NEGATIVE = re.compile(r"\(\d*[.,]\d+\)|\d*[.,]\d+-")
+"""An accountant's, whose column must be refused and not passed over as text."""
 _AS_BLANKS = str.maketrans(dict.fromkeys('()[]<>,;"', " "))
 
 _Arrangement = tuple[int, int, int]
@@ -52,7 +54,12 @@ def read_unnamed(lines: Sequence[str]) -> Capture:
     if count == len(ORDERS["mediapipe"]) and stride > 3 and _are_shares(joints[..., 3]):
         points = without_unseen(points, joints[..., 3])
     stamps_s, counter, clock_notes = likeliest_clock(rows, spare)
-    rate_hz = stated_rate_hz(lines[: rows.records[0][0] - 1])
+    first = rows.records[0][0] - 1
+    if stamps_s is None and counter is None and rows.width > stride:
+        filled = with_lost_frames(lines, first, rows.separator, rows.width)
+        if filled != list(lines):
+            return read_unnamed(filled)
+    rate_hz = stated_rate_hz(lines[:first])
     notes += clock_notes
     return Capture(points, numbered(count), UNKNOWN, stamps_s, counter, rate_hz, notes=notes)
 
@@ -75,8 +82,11 @@ def _are_shares(values: Floats) -> bool:
 def _numbers(rows: Rows) -> Floats:
     """Rows x columns, with NaN for a column of text."""
     sample = [rows.cells(row) for row in range(0, len(rows), len(rows) // 20 + 1)]
+    columns = (["".join(row[at : at + 1]) for row in sample] for at in range(rows.width))
     numeric = [
-        c for c in range(rows.width) if any(is_number("".join(r[c : c + 1])) for r in sample)
+        at
+        for at, cells in enumerate(columns)
+        if any(is_number(cell) or _ODD_NEGATIVE.fullmatch(cell) for cell in cells)
     ]
     values = np.full((len(rows), rows.width), np.nan)
     values[:, numeric] = rows.floats(numeric)

@@ -27,7 +27,7 @@ ROOT_SIZE = WIDTH * (WIDTH + 1) // 2
 
 _TANGENT_M = 0.3
 # Height means the same from every camera angle, so it counts for more than width and depth.
-_AXES = np.diag([1, 1.3, 1])
+_AXES: Floats = np.diag([1, 1.3, 1])
 # Spans overlap a little, so that a small change of timing is a small change of description.
 _SPAN_FRAMES = (
     np.array(

@@ -1,5 +1,7 @@
 """Joint tables give one result however they were saved, or a message that names the cause."""
 
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -113,14 +115,31 @@ def test_without_a_clock_rows_without_a_body_still_take_time(read, cell):
     assert_same(read(text(spaced).replace("nan", cell)), expected, 1 / 30)
 
 
+def test_rows_without_a_body_take_time_in_a_table_without_a_header(read):
+    expected = JOINTS.copy()
+    expected[5:8] = np.nan
+    bare = text(table(expected, time=None)[1:]).replace("nan", "")
+    assert_same(read(bare, rate_hz=25), expected)
+
+
+@pytest.mark.parametrize("spelling", [r"(\1)", r"\1-"])
+def test_an_accountants_negatives_are_refused_without_a_header_too(read, spelling):
+    with pytest.raises(BioviewError, match="where a number"):
+        read(re.sub(r"-([\d.]+)", spelling, text(table(JOINTS)[1:])))
+
+
 def test_files_joined_with_their_byte_order_marks(read):
     assert_same(read(2 * ("\ufeff" + text(table(JOINTS)))), np.tile(JOINTS, (2, 1, 1)))
 
 
 @pytest.mark.parametrize(
     "order",
-    [np.random.default_rng(0).permutation(300), sorted(range(300), key=str)],
-    ids=["shuffled", "by file name"],
+    [
+        np.random.default_rng(0).permutation(300),
+        sorted(range(300), key=str),
+        sorted(range(300), key=lambda row: f"{0.04 * row:.2f}"),
+    ],
+    ids=["shuffled", "by file name", "by time as text"],
 )
 def test_rows_out_of_order_are_not_taken_for_a_bad_clock(read, order):
     header, *rows = table(waving(300))

@@ -202,6 +202,15 @@ def test_bodies_anywhere_in_json(read, frame):
     assert_same(read("".join(indented)), JOINTS)
 
 
+def test_json_joints_that_are_respelled_between_frames(read):
+    spellings = [str, str.upper, str, " {} ".format]
+    frames = [
+        {"joints": dict(zip(map(spellings[frame % 4], V2_NAMES), body, strict=True))}
+        for frame, body in enumerate(V2.tolist())
+    ]
+    assert_same(read(json.dumps({"fps": 25, "take": frames})), JOINTS)
+
+
 def test_a_bvh_with_z_up_is_stood_up(read):
     head, _, motion = rigged.bvh_text().partition("MOTION")
     world = "HIERARCHY\nROOT World\n{\nOFFSET 0 0 0\nCHANNELS 1 Xrotation\nJOINT"
