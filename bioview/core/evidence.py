@@ -59,7 +59,8 @@ class Explanation:
     def strongest(self, action: int, versus: int | None = None) -> tuple[int, int] | None:
         """The smallest part that, with the parts in it, holds most of the case; and its best span.
 
-        Each step down the hierarchy goes to a child that holds most of what the children do.
+        Each step down the hierarchy goes to a child that holds most of what the children do,
+        and a fair share of its parent's case.
         """
         cells = self.cells(action, versus)
         totals = cells.sum(axis=1).clip(0)
@@ -70,7 +71,7 @@ class Explanation:
         while children := [PART_INDEX[name] for name in PARTS[part].children]:
             child = max(children, key=branches.__getitem__)
             together = _WITHIN[children].max(axis=0) @ totals
-            if branches[child] <= max(0.6 * together, 0.2 * branches[part]):
+            if branches[child] <= max(0.6 * together, 0.3 * branches[part]):
                 break
             part = child
         return part, int((_WITHIN[part] @ cells).argmax())

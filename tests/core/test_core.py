@@ -47,6 +47,14 @@ def test_the_reason_names_the_smallest_part_that_holds_most_of_the_case():
     assert explanation.reason(0) == "mostly the chest and arms, in the second half"
 
 
+def test_the_reason_stops_at_a_part_that_holds_far_more_than_those_within_it():
+    contributions = np.zeros((1, 23, 3))
+    contributions[0, PART_INDEX["LowerBody"], 0] = 0.75
+    contributions[0, PART_INDEX["HipJoint"], 0] = 0.25
+    explanation = Explanation(contributions, np.zeros(1), np.zeros((23, 3)), spans(2), 0, 1)
+    assert explanation.reason(0) == "mostly the lower body, throughout"
+
+
 def test_a_cut_keeps_its_files_clock_and_pictures():
     whole = Recording(np.arange(10.0), pictures=lambda first: iter(range(first, 10)))
     cut = whole.between(2.5, 8).between(4, 6)
