@@ -24,6 +24,7 @@ from bioview.recognition.training import train_model, usable
 
 ODD = ("1", "3", "5", "7", "9", "11")
 MSRC_FOLDS = (("1", "2"), ("3", "5"), ("6", "7"), ("8", "9"))
+MSRC_DEVELOPMENT = ("1", "3", "6", "8")
 TAUGHT = ("duck", "push_right", "throw", "kick")
 
 
@@ -115,16 +116,23 @@ def altered(take: Take, tempo: float = 1, turn_deg: float = 0) -> Take:
 
 
 def msrc_row(method: str) -> str:
-    total, alarms, rest_s = EventScore(), 0, 0.0
+    scores, alarms, rest_s = [], 0, 0.0
     for people in MSRC_FOLDS:
         test, train = split("msrc12", people)
         find = spotter(method, train)
         for take in test:
             events = find(take.recording)
-            total += score_events(events, take.labels, take.recording.duration_s)
+            scores.append((take, score_events(events, take.labels, take.recording.duration_s)))
             alarms += at_rest(take, np.array([event.decided_s for event in events])).sum()
             rest_s += at_rest(take, np.arange(0, take.recording.duration_s, 0.1)).sum() / 10
-    return f"{worded(total)}; {alarms} alarms in {rest_s / 60:.1f} min of rest"
+    total = sum((score for _, score in scores), EventScore())
+    others = sum((s for take, s in scores if take.subject not in MSRC_DEVELOPMENT), EventScore())
+    lost = [score.misses for _, score in scores if score.recall < 0.5]
+    return (
+        f"{worded(total)}; {alarms} alarms in {rest_s / 60:.1f} min of rest; "
+        f"F1 {others.f1:.2f} without the development people; "
+        f"{len(lost)} streams are mostly missed, and hold {sum(lost)} of {total.misses} misses"
+    )
 
 
 def at_rest(take: Take, times_s):
