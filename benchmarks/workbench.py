@@ -87,12 +87,13 @@ def switching_s(evaluation: Evaluation, now: Callable[[], float]) -> list[float]
     """From a click on Switch off until the real page has been repainted with the new scores."""
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     from bioview.ui import jobs
-    from bioview.ui.app import application
+    from bioview.ui.app import application, settle_memory
     from bioview.ui.workbench.why_page import WhyPage
 
     app, page = application(), WhyPage()
     page.resize(1366, 700)
     page.show()
+    settle_memory()  # As a launch does.
 
     def switch() -> None:
         page.what_if.part_button.click()

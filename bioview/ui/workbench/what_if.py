@@ -147,7 +147,10 @@ class WhatIf(QWidget):
         if (evaluation := self._evaluation) is None:
             return
         self.outcomes, off = {"As trained": evaluation}, self.off
-        if off.any():
+        self._show_switches()
+        self._show_outcomes()
+        self.changed.emit()
+        if off.any():  # Last, or its thread would slow all the above.
             clips = evaluation.clips
             self._job = Job(
                 lambda progress: tuple(rescored(c, off) for c in tracked(clips, "", progress)), self
@@ -155,9 +158,6 @@ class WhatIf(QWidget):
             self._job.succeeded.connect(self._show_rescored)
             self._job.failed.connect(self.verdict.setText)
             self._job.start()
-        self._show_switches()
-        self._show_outcomes()
-        self.changed.emit()
 
     def _show_rescored(self, clips: tuple[JudgedClip, ...]) -> None:
         self.outcomes["Switched off"] = replace(self.outcomes["As trained"], clips=clips)
