@@ -51,6 +51,11 @@ def read_unnamed(lines: Sequence[str]) -> Capture:
         spare = [*range(lead), *range(lead + 3, stride)]
     joints = _joints(values, lead, count, stride)
     points = joints[..., :3]
+    if _starts_with_a_clock(points):
+        raise BadFile(
+            "seems to start with a column of times, and then to lack a column of its joints. "
+            "Export it again, or add a header such as time,HipCenter_x,HipCenter_y,HipCenter_z."
+        )
     if count == len(ORDERS["mediapipe"]) and stride > 3 and _are_shares(joints[..., 3]):
         points = without_unseen(points, joints[..., 3])
     stamps_s, counter, clock_notes = likeliest_clock(rows, spare)
@@ -73,6 +78,13 @@ def _period(values: Floats) -> int:
         lag: np.nansum(np.abs(sample[lag:] - sample[:-lag])) / (len(sample) - lag) for lag in lags
     }
     return min(gaps, key=gaps.__getitem__, default=0)
+
+
+def _starts_with_a_clock(points: Floats) -> bool:
+    """Whether the first joint's x only ever rises, and leaves the rest of the body behind."""
+    spans = np.nan_to_num(np.fmax.reduce(points[..., 0]) - np.fmin.reduce(points[..., 0]))
+    rises = len(points) >= 8 and (np.diff(points[:, 0, 0]) > 0).all()
+    return bool(rises and spans[0] > 3 * np.quantile(spans[1:], 0.75))
 
 
 def _are_shares(values: Floats) -> bool:

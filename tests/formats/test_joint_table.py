@@ -128,6 +128,11 @@ def test_an_accountants_negatives_are_refused_without_a_header_too(read, spellin
         read(re.sub(r"-([\d.]+)", spelling, text(table(JOINTS)[1:])))
 
 
+def test_times_do_not_stand_in_for_a_blank_last_column(read):
+    with pytest.raises(BioviewError, match="lack a column"):
+        read([[*row[:-1], ""] for row in table(JOINTS)[1:]])
+
+
 def test_files_joined_with_their_byte_order_marks(read):
     assert_same(read(2 * ("\ufeff" + text(table(JOINTS)))), np.tile(JOINTS, (2, 1, 1)))
 
