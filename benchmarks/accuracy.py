@@ -7,7 +7,7 @@ Needs BIOVIEW_DATA, and for the peers the `benchmark` extra. With them it takes 
 
 import argparse
 from collections.abc import Collection, Sequence
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -28,9 +28,14 @@ MSRC_DEVELOPMENT = ("1", "3", "6", "8")
 TAUGHT = ("duck", "push_right", "throw", "kick")
 
 
+@cache
+def usable_takes(name: str) -> list[Take]:
+    return usable(takes_of(name))[0]
+
+
 def split(name: str, subjects: Collection[str]) -> tuple[list[Take], list[Take]]:
     """The takes of some subjects, and those of all others."""
-    takes, _ = usable(takes_of(name))
+    takes = usable_takes(name)
     chosen = [take for take in takes if take.subject in subjects]
     return chosen, [take for take in takes if take.subject not in subjects]
 

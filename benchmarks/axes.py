@@ -12,11 +12,12 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.public_sets import takes_of
 from benchmarks.reading import SETS
 from bioview.core.arrays import Floats
 from bioview.core.body import JOINT_NAMES
 from bioview.formats.capture import Capture, to_recording
-from bioview.formats.datasets import read_data_set, recordings_in
+from bioview.formats.datasets import recordings_in
 from bioview.formats.options import BadFile, ReadOptions
 from bioview.formats.placing import OWN_TABLE, UNKNOWN, Space
 from bioview.formats.reading import read_recording
@@ -35,7 +36,7 @@ PARTS = {"no feet": [j for j in range(20) if j not in (15, 19)], "upper body": l
 
 def real_clips(data: Path) -> Iterator[Floats]:
     """From every set and sample whose format fixes its axes."""
-    for take in (take for name in SETS for take in read_data_set(data / name).takes):
+    for take in (take for name in SETS for take in takes_of(name)):
         yield from (take.cut(label).joints_m[:] for label in take.labels)
     for kind in "ntu", "bvh", "cmu_asf_amc":
         yield from (read_recording(f).joints_m[:] for f in recordings_in(data / "formats" / kind))

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.speed import BIOVIEW, measured
+from benchmarks.measuring import BIOVIEW, measured
 from bioview.api.inputs import training_data
 from bioview.formats import action_names
 from bioview.recognition.deciding import analyse_clip

@@ -6,19 +6,16 @@ Needs BIOVIEW_DATA. `large` trains on 5,000 synthetic clips.
 """
 
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
-import psutil
 from threadpoolctl import threadpool_limits
 
 from benchmarks.accuracy import ODD, clips_of, split
-from benchmarks.measuring import timed
+from benchmarks.measuring import BIOVIEW, measured, timed
 from benchmarks.peers import classifier, series, whole
 from bioview.core.recording import Recording
 from bioview.formats.model_file import load_model, save_model
@@ -29,19 +26,6 @@ from bioview.recognition.training import train_model
 from bioview.sources import synthetic
 
 ROCKETS = ("MiniRocket", "MultiRocket")
-BIOVIEW = (sys.executable, "-m", "bioview")
-
-
-def measured(*command) -> tuple[float, float]:
-    """Seconds and peak gigabytes of a process."""
-    began_s, peak = time.perf_counter(), 0
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while process.poll() is None:
-        peak = max(peak, process.memory_info().rss)
-        time.sleep(0.01)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return time.perf_counter() - began_s, peak / 1e9
 
 
 @cache
