@@ -4,7 +4,6 @@ Every real clip becomes a table in other axes, which the reader is not told. It 
 comes out as anything but itself, moved or turned about the vertical.
 """
 
-import os
 from collections import Counter
 from collections.abc import Iterator
 from itertools import product
@@ -12,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.public_sets import takes_of
+from benchmarks.public_sets import data_path, takes_of
 from benchmarks.reading import SETS
 from bioview.core.arrays import Floats
 from bioview.core.body import JOINT_NAMES
@@ -34,12 +33,14 @@ GENERIC_NAMES = ("Hips", "Spine", "Neck", "Head", *JOINT_NAMES[4:])
 PARTS = {"no feet": [j for j in range(20) if j not in (15, 19)], "upper body": list(range(2, 12))}
 
 
-def real_clips(data: Path) -> Iterator[Floats]:
+def real_clips() -> Iterator[Floats]:
     """From every set and sample whose format fixes its axes."""
     for take in (take for name in SETS for take in takes_of(name)):
         yield from (take.cut(label).joints_m[:] for label in take.labels)
     for kind in "ntu", "bvh", "cmu_asf_amc":
-        yield from (read_recording(f).joints_m[:] for f in recordings_in(data / "formats" / kind))
+        yield from (
+            read_recording(f).joints_m[:] for f in recordings_in(data_path("formats") / kind)
+        )
 
 
 def outcome(clip_m: Floats, names: tuple[str, ...], axes: Floats, space: Space) -> str:
@@ -55,8 +56,8 @@ def outcome(clip_m: Floats, names: tuple[str, ...], axes: Floats, space: Space) 
     return "right" if is_turn else "misread"
 
 
-def main(data: Path) -> None:
-    recorded = [clip[:: len(clip) // 100 + 1].astype(float) for clip in real_clips(data)]
+def main() -> None:
+    recorded = [clip[:: len(clip) // 100 + 1].astype(float) for clip in real_clips()]
     centred = [clip - clip[:, :1] for clip in recorded]
     origins = {"as recorded": recorded, "hips": centred}
     print(f"Of {len(recorded)} clips\n\n| table | origin | axes | misread | asked |")
@@ -80,4 +81,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(os.environ["BIOVIEW_DATA"]))
+    main()

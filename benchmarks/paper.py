@@ -5,7 +5,6 @@ python -m benchmarks.paper [hdm05] [msr] [table2] [training]
 Each takes two to four minutes. Only `training` is a timing.
 """
 
-import os
 import sys
 import tempfile
 from pathlib import Path
@@ -13,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measuring import BIOVIEW, measured
+from benchmarks.public_sets import data_path
 from bioview.api.inputs import training_data
 from bioview.formats import action_names
 from bioview.recognition.deciding import analyse_clip
@@ -24,7 +24,6 @@ from bioview.skeleton.martin import hybrid, typical
 from bioview.skeleton.medial_axis import KINDS
 from bioview.skeleton.svm import one_against_rest
 
-DATA = Path(os.environ["BIOVIEW_DATA"])
 HDM05_TRAINING = ("bd", "bk", "dg")
 MSR_LEFT_OUT = [action_names.MSR.split()[number - 1] for number in (13, 19, 20)]
 DRAWS = 10
@@ -40,7 +39,9 @@ class Clips:
     """A set's movements as the preset cuts them. Distances are unfitted, so splits share them."""
 
     def __init__(self, name, without=()):
-        takes = [t for t in training_data(DATA / name).takes if t.labels[0].action not in without]
+        takes = [
+            t for t in training_data(data_path(name)).takes if t.labels[0].action not in without
+        ]
         actions = sorted({take.labels[0].action for take in takes})
         windows = clip_windows(takes, actions, Hierarchy.frames)
         self.movements_m, self.labels = windows.movements, windows.targets.argmax(axis=1)
@@ -79,7 +80,7 @@ def table(*rows):
 
 
 def hdm05():
-    takes = training_data(DATA / "hdm05").takes
+    takes = training_data(data_path("hdm05")).takes
     training = [take for take in takes if take.subject in HDM05_TRAINING]
     test = [take for take in takes if take.subject not in HDM05_TRAINING]
     model = train_model(training, "paper", streams=False)
@@ -120,7 +121,7 @@ def training():
     for preset in ("paper", "default"):
         with tempfile.TemporaryDirectory() as folder:
             model = Path(folder, "msr.bvmodel")
-            arguments = (DATA / "msr_action3d", "--subjects", "1,3,5,7,9", "--preset", preset)
+            arguments = (data_path("msr_action3d"), "--subjects", "1,3,5,7,9", "--preset", preset)
             taken_s, peak_gb = measured(*BIOVIEW, "train", *arguments, "-o", model)
             size_mb = model.stat().st_size / 1e6
             rows.append((preset, f"{taken_s:.0f}", f"{peak_gb:.2f}", f"{size_mb:.1f}"))

@@ -8,6 +8,10 @@ from bioview.core.takes import Take
 from bioview.formats.datasets import read_data_set
 
 
+def data_path(name: str) -> Path:
+    return Path(os.environ["BIOVIEW_DATA"], name)
+
+
 @cache
 def takes_of(name: str) -> tuple[Take, ...]:
-    return read_data_set(Path(os.environ["BIOVIEW_DATA"]) / name).takes
+    return read_data_set(data_path(name)).takes

@@ -5,7 +5,6 @@
 Needs BIOVIEW_DATA. `large` trains on 5,000 synthetic clips.
 """
 
-import os
 import sys
 import tempfile
 from functools import cache, partial
@@ -17,6 +16,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.accuracy import ODD, clips_of, split
 from benchmarks.measuring import BIOVIEW, measured, timed
 from benchmarks.peers import classifier, series, whole
+from benchmarks.public_sets import data_path
 from bioview.core.recording import Recording
 from bioview.formats.model_file import load_model, save_model
 from bioview.formats.recording_file_writer import write_bvrec
@@ -78,7 +78,7 @@ def detect(folder: Path) -> str:
 
 def training(folder: Path) -> str:
     msr_model()
-    takes, data = split("msr_action3d", ODD)[0], Path(os.environ["BIOVIEW_DATA"]) / "msr_action3d"
+    takes, data = split("msr_action3d", ODD)[0], data_path("msr_action3d")
     both_s, clips_s = (timed(partial(train_model, takes, streams=s))[0] for s in (True, False))
     options = ("--subjects", "1,3,5,7,9", "-o", folder / "msr.bvmodel")
     seconds, peak_gb = measured(*BIOVIEW, "train", data, *options)

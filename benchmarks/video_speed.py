@@ -5,18 +5,17 @@
 It needs BIOVIEW_DATA and the pose model. `benchmarks.window` times the same with the window open.
 """
 
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from pathlib import Path
 
 import cv2
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from benchmarks.public_sets import data_path
 from bioview.api.inputs import training_data
 from bioview.core.frame import Frame
 from bioview.core.recording import Recording
@@ -67,16 +66,15 @@ def row(what: str, work: Callable[[Frame, Frame], None], frames: Sequence[Frame]
 
 
 def main() -> None:
-    data = Path(os.environ["BIOVIEW_DATA"])
     cv2.setNumThreads(1)
-    pictures = list(read_video(data / "videos" / "intel" / "book.mkv").pictures(0))[15:85]
+    pictures = list(read_video(data_path("videos/intel/book.mkv")).pictures(0))[15:85]
     to_and_fro = 2 * (pictures + pictures[::-1])
     frames = [Frame(index / 30, picture=picture) for index, picture in enumerate(to_and_fro)]
     print("| what | mean CPU ms a frame | 95th percentile | frames a second |")
     print("| --- " * 4 + "|")
     for what, (preset, pathways, box) in RECIPES.items():
         takes = training_data(
-            data / "florence3d", subjects="1,2", preset=preset, pathways=pathways, box=box
+            data_path("florence3d"), subjects="1,2", preset=preset, pathways=pathways, box=box
         ).takes
         model = train_model(takes, preset, pathways)
         with threadpool_limits(1):

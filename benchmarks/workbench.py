@@ -13,6 +13,7 @@ from statistics import mean, median
 import numpy as np
 
 from benchmarks.measuring import timed
+from benchmarks.public_sets import data_path
 from bioview.api.evaluate import evaluate
 from bioview.api.inputs import open_data_set
 from bioview.api.survey import survey
@@ -141,7 +142,7 @@ def main() -> None:
     parser.add_argument("--cpu", action="store_true", help="count CPU time, on a busy machine")
     asked = parser.parse_args()
     logging.disable(logging.WARNING)
-    folder = Path(os.environ["BIOVIEW_DATA"]) / "msr_action3d"
+    folder = data_path("msr_action3d")
     if asked.faithfulness:
         faithfulness(evaluate(folder))
     else:
