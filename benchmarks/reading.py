@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measuring import least_cpu_s, peak_mb
-from benchmarks.public_sets import data_path
+from benchmarks.public_sets import data_path, takes_of
 from bioview.core.body import JOINT_NAMES
 from bioview.formats.datasets import read_data_set
 from bioview.formats.reading import read_recording
@@ -63,9 +63,7 @@ def main() -> None:
         ours_s = least_cpu_s(partial(read_data_set, data_path(name)))
         plain_s = plain and least_cpu_s(partial(load_all, data_path(name), *plain))
         baseline = f"{plain_s:.2f} s" if plain else "cannot"
-        print(
-            f"| {name} | {len(read_data_set(data_path(name)).takes)} | {ours_s:.2f} s | {baseline} |"
-        )
+        print(f"| {name} | {len(takes_of(name))} | {ours_s:.2f} s | {baseline} |")
     print("\n| file | size | bioview | its peak memory | parsing alone |\n" + "| --- " * 5 + "|")
     with tempfile.TemporaryDirectory() as folder:
         for pair in zip(lengthened(1), lengthened(10), strict=True):
