@@ -1,4 +1,4 @@
-"""What the shape of a body says about a file's units, axes and joint order."""
+"""What the shape of a body says about a file's units, up axis and joint order."""
 
 import numpy as np
 
@@ -9,10 +9,8 @@ from bioview.formats.options import UNITS, UP_AXES, Ambiguous, Choice
 ADULT_M = 1.72
 _SAMPLE_FRAMES = 200
 _USUAL_UP_AXES = ("y", "z", "-y")
-_NEAREST_M = 0.5
+NEAREST_M = 0.5
 """No sensor tracks a body that is nearer."""
-_STEADY = 0.065
-"""The `wobble` of a Kinect that has a good view."""
 _ADULT_SPANS_M = {
     (J.ShoulderLeft, J.ElbowLeft): 0.28,
     (J.ShoulderRight, J.ElbowRight): 0.28,
@@ -62,7 +60,7 @@ def median(values: Floats) -> float:
     return float(np.median(known)) if known.size else np.nan
 
 
-def _mean(values: Floats) -> float:
+def mean(values: Floats) -> float:
     """Of the values that are known, or 0."""
     return float(np.nansum(values) / max(np.isfinite(values).sum(), 1))
 
@@ -86,7 +84,7 @@ def _spans(body: Floats) -> tuple[Floats, Floats]:
 def wobble(body: Floats) -> float:
     """The mean share by which spans differ from their usual lengths."""
     lengths = _lengths(body)
-    return _mean(np.abs(np.log((lengths + 1e-12) / (_usual(lengths) + 1e-12))))
+    return mean(np.abs(np.log((lengths + 1e-12) / (_usual(lengths) + 1e-12))))
 
 
 def stature(body: Floats) -> float:
@@ -113,16 +111,16 @@ def unit_m(height: float) -> float | None:
     return unit if 1.35 <= height * unit <= 2.1 else None
 
 
-def _unit_vectors(vectors: Floats) -> Floats:
+def unit_vectors(vectors: Floats) -> Floats:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
 
 
-def _trunk(body: Floats) -> Floats:
+def trunk(body: Floats) -> Floats:
     """In each frame, the direction from the hips to the neck, or else from there to the head."""
     back = body[:, J.ShoulderCenter] - body[:, J.HipCenter]
     neck = body[:, J.Head] - body[:, J.ShoulderCenter]
     thighs = (body[:, [J.HipLeft, J.HipRight]] - body[:, [J.KneeLeft, J.KneeRight]]).sum(axis=1)
-    return _unit_vectors(next((v for v in (back, neck) if np.isfinite(v).any()), thighs))
+    return unit_vectors(next((v for v in (back, neck) if np.isfinite(v).any()), thighs))
 
 
 def shares_upright(body: Floats) -> dict[str, float]:
@@ -131,8 +129,8 @@ def shares_upright(body: Floats) -> dict[str, float]:
     Where there are legs they count too, since someone who bows still stands.
     """
     ankles = body[:, [J.AnkleLeft, J.AnkleRight]].mean(axis=1)
-    whole = _unit_vectors(body[:, J.ShoulderCenter] - ankles)
-    along = np.where(np.isfinite(whole), whole, _trunk(body))
+    whole = unit_vectors(body[:, J.ShoulderCenter] - ankles)
+    along = np.where(np.isfinite(whole), whole, trunk(body))
     along = along[np.isfinite(along[:, 0])]
     return {a: float((along @ TURNS[a][1] > 0.7).sum() / max(len(along), 1)) for a in UP_AXES}
 
@@ -154,7 +152,7 @@ def up_axis(body_m: Floats, is_kinect: bool) -> str:
     if "y" in floors or (is_kinect and "x" in along):
         return "y"
     height_m, depth_m = median(body_m[..., 1]), median(body_m[..., 2])
-    may_lie_before_it = is_kinect and (depth_m > _NEAREST_M or abs(height_m) < 1.2)
+    may_lie_before_it = is_kinect and (depth_m > NEAREST_M or abs(height_m) < 1.2)
     # Without hips only the head shows a direction, so z must also be a height, or y be none.
     has_hips = np.isfinite(body_m[:, J.HipCenter]).any()
     may_nod = not has_hips and abs(height_m) < 1.8 and not 0.7 < depth_m < 1.8
@@ -183,76 +181,3 @@ def _is_on_floor(heights_m: Floats) -> bool:
     """The lowest joint is near 0, in a body that has hips and is not measured from them."""
     lowest_m = median(np.fmin.reduce(heights_m, axis=1))
     return abs(lowest_m) < 0.15 and median(heights_m[:, J.HipCenter]) > 0.03
-
-
-def _forward(body: Floats) -> Floats:
-    """Where the chest faces in each frame, if the axes are right-handed."""
-    across = body[:, J.ShoulderRight] - body[:, J.ShoulderLeft]
-    return _unit_vectors(np.cross(_trunk(body), across))
-
-
-def faces_away(body: Floats) -> bool:
-    return median(_forward(body)[:, 2]) > 0
-
-
-def faces_sensor(body_m: Floats) -> bool:
-    """The body stands along z from the origin and looks back at it, as a Kinect sees everyone."""
-    neck_m = body_m[:, J.ShoulderCenter] * [1, 0, 1]
-    looks_back = median((_forward(body_m) * neck_m).sum(axis=-1)) < 0
-    return looks_back and median(neck_m[:, 2]) > _NEAREST_M and not faces_away(body_m)
-
-
-def handedness(body: Floats) -> float:
-    """Above 1 where the limbs are clearly a person's in right-handed axes, and below -1 for the
-    mirror image.
-
-    Bones that change in length show a tracker that is guessing, so they take a larger majority.
-    """
-    right, left = _votes(body)
-    return float(right - left) / (0.45 + 7 * wobble(body))
-
-
-def limbs_agree(body: Floats) -> bool:
-    """Not so where arms swing behind the back, or where the tracker is guessing."""
-    minority, majority = sorted(_votes(body))
-    return 4 * minority < majority and wobble(body) < _STEADY
-
-
-def holds_out_a_hand(body: Floats, side: float) -> bool:
-    """For a tenth of the time, at chest height or above, where only the front is in easy reach.
-
-    `side` is 1 for the front in right-handed axes, and -1 for the back.
-    """
-    body_m = body * ADULT_M / stature(body)
-    shoulders_m = body_m[:, [J.ShoulderLeft, J.ShoulderRight]].mean(axis=1, keepdims=True)
-    reach_m = body_m[:, [J.WristLeft, J.WristRight]] - shoulders_m
-    ahead_m, up_m = ((reach_m * way(body_m)[:, None]).sum(axis=-1) for way in (_forward, _trunk))
-    return bool(((side * ahead_m > 0.2) & (up_m > -0.25)).any(axis=1).mean() > 0.1)
-
-
-def _votes(body: Floats) -> Floats:
-    """For right-handed axes, and for left-handed ones.
-
-    In each frame, each limb has up to one vote: toes point forward, knees and elbows bend one way
-    only, and hands reach far only in front. A slight bend or reach is noise, and has no vote.
-    """
-    body_m = body * ADULT_M / stature(body)
-    shoulder, elbow, wrist, hip, knee, ankle, foot = (
-        body_m[:, [left, left + 4]]
-        for left in (J.ShoulderLeft, J.ElbowLeft, J.WristLeft, *range(J.HipLeft, J.HipRight))
-    )
-    shoulders, hips = (_unit_vectors(np.diff(pair, axis=1)) for pair in (shoulder, hip))
-    across = np.nansum([shoulders, hips], axis=0)
-
-    def vote(reach_m: Floats, ahead: Floats, noise_m: float, sure_m: float) -> Floats:
-        lead_m = (reach_m * ahead).sum(axis=-1)
-        return np.array([_mean(np.interp(x, [noise_m, sure_m], [0, 1])) for x in (lead_m, -lead_m)])
-
-    # An upper arm that is held out sideways shows no hinge, so this one is not of unit length.
-    flexing = np.cross(_unit_vectors(shoulder - elbow), shoulders)
-    return (
-        vote(foot - ankle, _unit_vectors(np.cross(knee - ankle, across)), 0, 0.05)
-        + vote(knee - ankle, _unit_vectors(np.cross(hip - ankle, across)), 0.03, 0.06) / 2
-        + vote(wrist - elbow, flexing, 0.03, 0.08)
-        + vote(wrist - shoulder, _forward(body_m)[:, None], 0.1, 0.2)
-    )

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bioview.core.arrays import Floats
-from bioview.core.body import Joint as J
-from bioview.formats import anatomy, landmarks
-from bioview.formats.options import HANDS, UNITS, Ambiguous, Choice, ReadOptions
+from bioview.formats import anatomy, front, landmarks
+from bioview.formats.options import UNITS, Ambiguous, Choice, ReadOptions
 from bioview.formats.rigs import JUMBLE, Rig
 
 _HALF_TURN = np.diag([-1.0, 1, -1])
@@ -64,9 +63,9 @@ def find_placing(
         placing = placing @ _HALF_TURN
     keeps_heading = space.is_rig or (rig.is_kinect and up == "y")
     is_expected_right = space.is_rig or space.is_own or _is_as_tracked(body @ placing, rig, up)
-    if (options.handed or _handed(body @ placing, is_expected_right, notes)) == "left":
+    if (options.handed or front.handed(body @ placing, is_expected_right, notes)) == "left":
         placing, keeps_heading = placing @ _REFLECTION, False
-    turns = not keeps_heading and anatomy.faces_away(body @ placing)
+    turns = not keeps_heading and front.faces_away(body @ placing)
     return placing @ _HALF_TURN if turns else placing
 
 
@@ -88,7 +87,7 @@ def _as_promised(body_m: Floats, options: ReadOptions, notes: list[str]) -> Floa
         if share[along] > 0.5 and share["y"] < 0.1:
             notes.append(f"Its body points along {along}, and y is taken to be up (see --up).")
     placing = anatomy.TURNS[options.up or "y"].T
-    if not options.handed and anatomy.handedness(body_m) < -1:
+    if not options.handed and front.Limbs(body_m).handedness < -1:
         notes.append("Its toes and hands point backwards, and were left so (see --handed).")
     return placing @ _REFLECTION if options.handed == "left" else placing
 
@@ -118,32 +117,9 @@ def _unit_m(body: Floats, in_picture: bool, notes: list[str]) -> float:
     return anatomy.ADULT_M / height
 
 
-def _handed(body_m: Floats, is_expected_right: bool, notes: list[str]) -> str:
-    """Axes that there is reason to take for right-handed need more evidence against them."""
-    evidence = anatomy.handedness(body_m)
-    # Only the toes show for sure that someone is not just reaching behind their back.
-    has_toes = np.isfinite(body_m[:, [J.FootLeft, J.FootRight]]).any()
-    is_sure = has_toes or anatomy.limbs_agree(body_m)
-    if is_sure and not has_toes and anatomy.holds_out_a_hand(body_m, np.sign(evidence)):
-        evidence = np.copysign(max(abs(evidence), 2), evidence)
-    evidence += 2 * is_expected_right
-    if evidence > 1 and (is_sure or is_expected_right or anatomy.faces_sensor(body_m)):
-        return "right"
-    if evidence < (-1 if has_toes else -1.5) and is_sure:
-        notes.append("Its axes are left-handed, so one was reversed (see --handed).")
-        return "left"
-    raise Ambiguous(
-        "holds a body whose front cannot be told from its back. Add --handed left if its axes "
-        "are left-handed, as Unity's are, or else --handed right.",
-        "Which way round has the toes and hands in front?",
-        "handed",
-        [Choice(f"{hand.title()}-handed", hand) for hand in HANDS],
-    )
-
-
 def _is_as_tracked(body_m: Floats, rig: Rig, up: str) -> bool:
     """It stands as its tracker would have put it. Centred on its hips, a body shows no such thing:
     a reversed z leaves its shoulders as they were."""
     if rig.is_mediapipe:
-        return up == "-y" and not anatomy.faces_away(body_m)
-    return rig.is_kinect and anatomy.faces_sensor(body_m)
+        return up == "-y" and not front.faces_away(body_m)
+    return rig.is_kinect and front.faces_sensor(body_m)

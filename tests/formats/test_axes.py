@@ -77,27 +77,46 @@ def test_an_upper_body_that_nods_does_not_stand_on_z(read):
     np.testing.assert_allclose(read(joints).joints_m[:][..., 1], joints[..., 1], atol=1e-4)
 
 
-def test_without_feet_a_reach_behind_the_back_is_not_mirrored(read):
-    joints = forward(Elbow=-0.12, Wrist=-0.173, Hand=-0.2)
-    joints[:, 12:] = np.nan
-    with pytest.raises(Ambiguous, match="--handed"):
-        read(joints)
-
-
 def upper_body(joints):
     joints = joints.copy()
     joints[:, 12:] = np.nan
     return joints
 
 
-REACH = upper_body(POSTURES["a reach"])
-BEHIND = upper_body(forward(Elbow=-0.15, Wrist=-0.28, Hand=-0.36))
+def arms(upper, lower):
+    """An upper body whose upper arms and forearms point (outward, up, backward)."""
+    joints = upper_body(FLAT)
+    joints[:, :2] = np.nan
+    for side, shoulder in (-1, J.ShoulderLeft), (1, J.ShoulderRight):
+        for joint, way, length_m in zip(
+            range(shoulder, shoulder + 3), (upper, lower, lower), (0.27, 0.24, 0.08), strict=True
+        ):
+            step_m = length_m * np.multiply(way, [side, 1, 1]) / np.linalg.norm(way)
+            joints[:, joint + 1] = joints[:, joint] + step_m
+    return joints
+
+
+REACH = arms((0, -1, -0.5), (0, 0, -1))
+BEHIND = arms((0, -1, 0.6), (0, -1, 0.6))
+STRETCHES = {
+    "low behind the back": BEHIND,
+    "wide at chest height": arms((1, -0.1, 0.8), (1, -0.1, 0.8)),
+    "clasped and lifted": arms((-0.2, -0.45, 1), (-0.3, -0.45, 1)),
+    "elbows back and hands up": arms((1, 0, 0.45), (0, 1, 0.3)),
+}
+
+
+@pytest.mark.parametrize("joints", STRETCHES.values(), ids=STRETCHES)
+@pytest.mark.parametrize("flip", [[1, 1, 1], [1, 1, -1]])
+def test_without_feet_arms_stretched_back_do_not_pass_for_the_front(read, joints, flip):
+    with pytest.raises(Ambiguous, match="--handed"):
+        read(joints * flip)
 
 
 @pytest.mark.parametrize("flip", [[1, 1, 1], [1, 1, -1]])
 def test_without_feet_only_steady_limbs_that_agree_are_believed(read, flip):
     assert_same(read(REACH * flip), REACH)
-    swung, guessed = BEHIND.copy(), BEHIND.copy()
+    swung, guessed = BEHIND.copy(), REACH.copy()
     swung[::4] = REACH[::4]
     guessed[::2] *= 1.17
     for joints in swung, guessed:
