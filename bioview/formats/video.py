@@ -16,16 +16,13 @@ from bioview.core.errors import BioviewError
 from bioview.core.recording import Recording
 from bioview.video.pictures import resized, shrunk
 
-SUFFIXES = (
-    *(".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".wmv", ".flv"),
-    *(".ogv", ".3gp", ".mts", ".m2ts", ".ts", ".gif"),
-)
 MOST_FRAMES = 500_000
 MOST_PIXELS = 8192 * 4320
 
 _CHECKED_PIXELS = 1e9
 """A file with fewer pixels than this in all its frames is decoded whole, to find any damage."""
 _TICK_S = 1e-4
+_REORDER_PACKETS = 32
 _USUAL_RATE_HZ = 25.0
 _CONVERT = "Check that it plays, or convert it to H.264 MP4."
 
@@ -88,15 +85,19 @@ def _frame_stamps(path: Path, capture: cv2.VideoCapture) -> tuple[Floats, bool]:
     if pixels > MOST_PIXELS:
         raise BioviewError(f"{path} is larger than 8K, which is the limit. Scale it down.")
     with _opened(path, cv2.CAP_PROP_FORMAT, -1) as packets:
-        stamps_s = np.sort(_stamps(path, packets))
+        stamps_s = _stamps(path, packets)
     count = len(stamps_s)
     is_whole = count >= capture.get(cv2.CAP_PROP_FRAME_COUNT) or _is_whole_matroska(path)
     if count * pixels < _CHECKED_PIXELS:
         stamps_s = _stamps(path, capture)
         # `grab` fails alike at the end and at a bad packet, but only the second has more after it.
-        return stamps_s, is_whole and not any(capture.grab() for _ in range(count - len(stamps_s)))
+        is_whole = is_whole and not any(capture.grab() for _ in range(count - len(stamps_s)))
+        return _without_repeats(stamps_s), is_whole
     if not capture.grab():
         return stamps_s[:0], False
+    # Packets come a little out of order. Far out, they are of a second film joined to the first.
+    if np.abs(np.argsort(stamps_s, kind="stable") - np.arange(count)).max() < _REORDER_PACKETS:
+        stamps_s = _without_repeats(np.sort(stamps_s))
     if not _are_rising(stamps_s):
         return stamps_s, is_whole
     first_s = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
@@ -110,6 +111,12 @@ def _frame_stamps(path: Path, capture: cv2.VideoCapture) -> tuple[Floats, bool]:
 
 def _are_rising(stamps_s: Floats) -> bool:
     return bool(np.all(np.diff(stamps_s) > 2 * _TICK_S))
+
+
+def _without_repeats(stamps_s: Floats) -> Floats:
+    """Browsers and screen recorders now and then give two frames one time. The first is kept."""
+    kept_s = stamps_s[np.abs(np.diff(stamps_s, prepend=-np.inf)) > 2 * _TICK_S]
+    return kept_s if _are_rising(kept_s) and 2 * len(kept_s) > len(stamps_s) else stamps_s
 
 
 def _seek(path: Path, capture: cv2.VideoCapture, stamp_s: float) -> None:

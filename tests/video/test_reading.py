@@ -45,6 +45,16 @@ def test_a_truncated_file_keeps_its_start_and_says_so(tmp_path, name):
     assert "cut short" in note and "of 3.2 s" in note
 
 
+def test_two_frames_with_one_time_do_not_cost_the_others_theirs(tmp_path):
+    path = write(tmp_path / "a.mkv", FRAMES, 20)
+    at_0_ms, at_50_ms = (b"\x81\x00" + bytes([ms]) + b"\x80\xff\xd8" for ms in (0, 50))
+    path.write_bytes(path.read_bytes().replace(at_50_ms, at_0_ms, 1))
+    recording = read_video(path)
+    assert list(map(number_in, recording.pictures(0))) == (numbers := [0, *range(2, 80)])
+    np.testing.assert_allclose(20 * recording.time_s, numbers, atol=0.02)
+    assert not recording.notes
+
+
 def test_a_whole_matroska_file_may_last_longer_than_its_pictures(tmp_path):
     path = write(tmp_path / "a.mkv", FRAMES, 20)
     four_s, six_s = (b"\x44\x89\x88" + np.array(ms, ">f8").tobytes() for ms in (4000, 6000))
