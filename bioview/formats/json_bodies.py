@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bioview.core.arrays import Floats
 from bioview.formats import timing
 from bioview.formats.capture import Capture, without_unseen
 from bioview.formats.joint_names import squashed
@@ -18,6 +17,7 @@ from bioview.formats.options import BadFile
 from bioview.formats.people import by_person, frames_of
 from bioview.formats.placing import UNKNOWN
 from bioview.formats.subjects import usual_spellings
+from bioview.formats.table_clock import Clock, clock_of
 from bioview.formats.text import MAX_FRAMES, MAX_JOINTS, check_count
 
 # Keys are compared as bare lower-case letters and digits.
@@ -85,7 +85,8 @@ def read_json_bodies(text: str) -> Capture:
         indices = frames_of(ids, None)
         frames = [frames[first] for first in np.unique(indices, return_index=True)[1]]
     points = by_person(points, np.array(indices), ids, len(frames))
-    return Capture(points, names, UNKNOWN, _stamps_s(frames), rate_hz=_rate_hz(document))
+    stamps_s, counter, notes = _clock(frames)
+    return Capture(points, names, UNKNOWN, stamps_s, counter, _rate_hz(document), notes=notes)
 
 
 def _spelled_alike(bodies: Sequence[_Body]) -> list[_Body]:
@@ -179,14 +180,12 @@ def _rate_hz(document: Any) -> float | None:
     return float(rate_hz) if isinstance(rate_hz, int | float) and 0.1 <= rate_hz <= 1e4 else None
 
 
-def _stamps_s(frames: list[Any]) -> Floats | None:
+def _clock(frames: list[Any]) -> Clock:
     key = next((key for key in _TIMES for f in frames[:100] if _first(f, (key,)) is not None), None)
     if key is None:
-        return None
+        return Clock()
     stamps = np.array([_stamp(_first(frame, (key,))) for frame in frames])
-    if (step := timing.typical_step(stamps)) is None:
-        return None
-    return stamps * (timing.named_tick_s([_TIMES[key]]) or timing.guessed_tick_s(step))
+    return clock_of(stamps, f"time {_TIMES[key]}")
 
 
 def _stamp(value: Any) -> float:

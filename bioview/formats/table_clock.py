@@ -100,6 +100,11 @@ def column_clock(rows: Rows, column: int, heading: str | None) -> Clock:
             f"runs backwards in {shown(heading or '')}. Sort its rows by rising time or, "
             "if they are in order, give the frames a second with --rate."
         )
+    return clock_of(stamps, heading, is_clock)
+
+
+def clock_of(stamps: Floats, heading: str | None, is_clock: bool = False) -> Clock:
+    """Times of day are in seconds. Other stamps count frames, or a unit to be found out."""
     if (step := timing.typical_step(stamps)) is None:
         return Clock(stamps) if len(stamps) == 1 else Clock()
     if is_clock:

@@ -131,6 +131,12 @@ def test_kinectron_as_bodies_as_frames_and_as_lines(tmp_path):
         assert_same(read_recording(write(tmp_path / "take.json", content)), JOINTS)
 
 
+def test_json_times_that_only_count_frames_are_not_seconds(tmp_path):
+    frames = [{"t": number, "joints": body} for number, body in enumerate(JOINTS.tolist())]
+    path = write(tmp_path / "take.json", json.dumps({"fps": 25, "frames": frames}))
+    assert_same(read_recording(path), JOINTS)
+
+
 def test_kinectron_with_two_people_in_turn(tmp_path):
     bodies = kinectron_bodies()
     still = [{**body, "trackingId": "73", "joints": bodies[0]["joints"]} for body in bodies]
