@@ -21,11 +21,11 @@ _USUAL_ACTION = re.compile(
 )
 
 
-def check_nesting(folder: Path, files: Sequence[Path]) -> None:
+def check_nesting(entries: Sequence[Entry]) -> None:
     """Refuse anna/wave beside ben/wave, where the folders taken for actions are likely people."""
     outers: dict[str, set[str]] = defaultdict(set)
-    for file in files:
-        if _USUAL_ACTION.search(folded(action := _action_folder(folder, file) or "")):
+    for file, action in ((entry.path, entry.action) for entry in entries if entry.action):
+        if _USUAL_ACTION.search(folded(action)):
             return
         if _USUAL_ACTION.search(inner := folded(file.parent.name)) and not has_labels(file):
             outers[inner].add(action)

@@ -60,7 +60,7 @@ def read_data_set(
             raise _nothing_usable(plan.skipped)
     present = {take.subject for take in takes}
     tested = tuple(subject for subject in plan.test_subjects if subject in present)
-    return DataSet(tuple(takes), tuple(plan.skipped), tested if len(tested) < len(present) else ())
+    return DataSet(tuple(takes), tuple(plan.skipped), tested)
 
 
 def recordings_in(folder: Path) -> list[Path]:
@@ -128,8 +128,8 @@ def _holds_a_set(only_child: Path) -> bool:
 def _folder_plan(folder: Path, options: ReadOptions) -> _Plan:
     files = recordings_in(folder)
     if not (found := find_public_set(files)):
-        check_nesting(folder, files)
-        return _Plan([by_folder(folder, Entry(file)) for file in files])
+        check_nesting(entries := [by_folder(folder, Entry(file)) for file in files])
+        return _Plan(entries)
     public, entries = found
     homes = {entry.path.parent for entry in entries}
     others = [file for file in files if not public.entry(file)]

@@ -26,7 +26,7 @@ _MSR_FOCAL_PX = 285.63
 _MSR_CENTRE_PX = (160, 120)
 _MSR_DEPTH_UNIT_M = 0.004
 
-UTKINECT_NAME = re.compile(r"joints_(s(?P<subject>\d\d)_e\d\d)", re.IGNORECASE)
+UTKINECT_NAME = re.compile(r"joints_(s\d\d_e\d\d)", re.IGNORECASE)
 _UTKINECT_SLIPS = {("push", 2556, 3622): ("push", 3556, 3622)}
 
 _PRECOG_ACTIONS = (
