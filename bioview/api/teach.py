@@ -102,13 +102,14 @@ def _kept_takes(lesson: Lesson) -> tuple[list[Take], list[str]]:
 
 def _trained(lesson: Lesson, own: list[Take], problems: list[str], progress: Progress) -> "Model":
     """From nothing but takes: the lesson's own, and those of the data set that it adds to."""
-    from bioview.api.inputs import training_data
-    from bioview.formats.options import ReadOptions
+    from bioview.api.inputs import training_data, warn_skipped
     from bioview.recognition.training import train_model
 
     takes, only = [*own], ("skeleton",)
     if base := lesson.contents.base:
-        takes += training_data(Path(base), ReadOptions(), None, "default", only, progress).takes
+        data_set = training_data(Path(base), pathways=only, progress=progress)
+        warn_skipped(data_set.skipped)
+        takes += data_set.takes
     if not any(take.labels for take in takes):
         raise BioviewError(
             " ".join([f"{lesson.name} has no take of any action.", *problems, "Teach one first."])
