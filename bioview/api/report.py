@@ -195,7 +195,7 @@ def _idea(idea: Idea) -> Element:
     first = idea.cell[0]
     said = "rightly named" if first.is_right else f"taken for {first.answer or summary.NO_ANSWER}"
     header = ("Named rightly", f"Clips of {first.label.action} that were {said}", "All clips")
-    rows: list[tuple[str | Share, ...]] = [
+    rows = [
         (name, idea.right_in_cell(outcome), outcome.accuracy())
         for name, outcome in idea.outcomes.items()
     ]
@@ -223,7 +223,7 @@ def _appendices(evaluation: Evaluation) -> list[summary.Table]:
     ]
     fold_header = ("Tested on", "Training subjects", "Training files", "Test files")
     return [
-        summary.Table("Folds", fold_header, [*folds]),
+        summary.Table("Folds", fold_header, folds),
         summary.wrong_table(evaluation),
         summary.stream_table(evaluation),
         summary.Table("Skipped", ("File and cause",), [(text,) for text in evaluation.skipped]),

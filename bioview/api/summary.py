@@ -1,6 +1,6 @@
 """An evaluation in words, tables and JSON. The terminal, the report and the window share these."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -14,12 +14,14 @@ from bioview.recognition.splits import subjects_of
 NO_ANSWER = "(no answer)"
 IDEA_CAUTION = "An idea that was found on these subjects needs new ones to prove it."
 
+Row = tuple[str | Share, ...]
+
 
 @dataclass(frozen=True)
 class Table:
     title: str
     header: tuple[str, ...]
-    rows: list[tuple[str | Share, ...]]
+    rows: Sequence[Row]
 
 
 def facts(evaluation: Evaluation) -> dict[str, str]:
@@ -54,9 +56,7 @@ def pathway_table(evaluation: Evaluation) -> Table:
     measures: dict[str, Callable[[str], Share]] = {f"By {_unit(evaluation)}": evaluation.accuracy}
     if evaluation.by_frame:
         measures["By frame"] = evaluation.frame_accuracy
-    rows: list[tuple[str | Share, ...]] = [
-        (name, *(measure(name) for measure in measures.values())) for name in names
-    ]
+    rows: list[Row] = [(name, *(measure(name) for measure in measures.values())) for name in names]
     return Table("Pathways", ("Pathway", *measures), rows)
 
 
@@ -65,7 +65,7 @@ def event_table(evaluation: Evaluation) -> Table:
         return Table("Events in streams", (), [])
     score, shares = evaluation.event_score, evaluation.event_shares()
     delay_s = score.median_delay_s
-    rows: list[tuple[str | Share, ...]] = [
+    rows: list[Row] = [
         *((name.capitalize(), value) for name, value in shares.items()),
         ("Hits, misses, false alarms", f"{score.hits}, {score.misses}, {score.false_alarms}"),
         ("False alarms a minute", f"{score.false_alarms_per_minute:.2f}"),
@@ -89,7 +89,7 @@ def stream_table(evaluation: Evaluation) -> Table:
 
 
 def _event_counts(title: str, kind: str, scores: list[tuple[str, EventScore]]) -> Table:
-    rows: list[tuple[str | Share, ...]] = [
+    rows = [
         (name, str(score.hits), str(score.misses), str(score.false_alarms))
         for name, score in scores
     ]
@@ -97,7 +97,7 @@ def _event_counts(title: str, kind: str, scores: list[tuple[str, EventScore]]) -
 
 
 def wrong_table(evaluation: Evaluation) -> Table:
-    rows: list[tuple[str | Share, ...]] = [
+    rows = [
         (clip.name, clip.take.subject or "", clip.label.action, clip.answer or NO_ANSWER)
         for clip in evaluation.clips
         if not clip.is_right
@@ -115,7 +115,7 @@ def action_table(evaluation: Evaluation) -> Table:
 
 def confusion_table(evaluation: Evaluation, most: int = 5) -> Table:
     totals = dict(zip(evaluation.actions, evaluation.confusion.sum(axis=1), strict=True))
-    rows: list[tuple[str | Share, ...]] = [
+    rows = [
         (true, said or NO_ANSWER, f"{count} of {totals[true]}")
         for true, said, count in evaluation.confusions()[:most]
     ]
@@ -204,13 +204,11 @@ def _unit(evaluation: Evaluation) -> str:
 
 
 def _share_table(kind: str, shares: dict[str, Share]) -> Table:
-    rows: list[tuple[str | Share, ...]] = [
-        (name, f"{value.count} of {value.total}", value) for name, value in shares.items()
-    ]
+    rows = [(name, f"{value.count} of {value.total}", value) for name, value in shares.items()]
     return Table(f"{kind}s", (kind, "Right", "Accuracy"), rows)
 
 
-def _aligned(rows: list[tuple[str | Share, ...]]) -> list[str]:
+def _aligned(rows: list[Row]) -> list[str]:
     texts = [[str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in texts]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from bioview.core.arrays import Floats
 from bioview.core.events import Label
@@ -70,9 +71,7 @@ def _distances(first: Floats, second: Floats) -> Floats:
     shared = np.isfinite(first + second).all(axis=0)
     if not shared.any():
         return np.full((_STEPS, _STEPS), 1e6)
-    first, second = first[:, shared], second[:, shared]
-    squares = (first**2).sum(axis=1)[:, None] + (second**2).sum(axis=1) - 2 * first @ second.T
-    return np.maximum(squares, 0) / shared.sum()
+    return cdist(first[:, shared], second[:, shared], "sqeuclidean") / shared.sum()
 
 
 def _warping_costs(distances: Floats) -> Floats:
