@@ -7,6 +7,7 @@ C holds the principal directions of the series, and A is the least-squares step 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from bioview.core.arrays import Floats
 
 MAX_RADIUS = 0.99
 
+_LARGE = 100
 _STILL = 1e-4
 """Variation below this fraction of a series' size is rounding, and gets no state."""
 
@@ -65,7 +67,7 @@ def _principal_courses(gram: Floats, order: int) -> tuple[Floats, Floats]:
     """The centred series' left singular vectors (frames x order) and singular values."""
     centred = gram - gram.mean(axis=-1, keepdims=True)
     centred -= centred.mean(axis=-2, keepdims=True)
-    energies, vectors = np.linalg.eigh(centred)
+    energies, vectors = _largest_eigenpairs(centred, order)
     found = min(order, gram.shape[-1])
     courses, sizes = np.zeros((*gram.shape[:-1], order)), np.zeros((*gram.shape[:-2], order))
     energies = energies[..., : -found - 1 : -1]
@@ -73,6 +75,17 @@ def _principal_courses(gram: Floats, order: int) -> tuple[Floats, Floats]:
     courses[..., :found] = vectors[..., : -found - 1 : -1] * moving[..., None, :]
     sizes[..., :found] = np.sqrt(energies * moving)
     return courses - courses.mean(axis=-2, keepdims=True), sizes
+
+
+def _largest_eigenpairs(matrices: Floats, count: int) -> tuple[Floats, Floats]:
+    """At least `count`, ascending. Leaving out the rest pays only for a large matrix."""
+    size = matrices.shape[-1]
+    if size < max(_LARGE, count):
+        return np.linalg.eigh(matrices)
+    from scipy.linalg import eigh
+
+    largest = partial(eigh, subset_by_index=(size - count, size - 1))
+    return np.vectorize(largest, signature="(n,n)->(k),(n,k)")(matrices)
 
 
 def _least_squares_step(courses: Floats) -> Floats:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 
 from bioview.core.arrays import Floats
 from bioview.core.body import Joint
@@ -29,18 +30,30 @@ def part_features(joints_m: Floats, part: Part, kinds: Sequence[str] = KINDS) ->
     return np.concatenate(columns, axis=1, dtype=np.float32)
 
 
-@njit(cache=True, nogil=True)
 def sample_chain(chain_m: Floats) -> tuple[Floats, Floats]:
     """Equidistant points along frames x joints x 3, and the unit tangent at each.
 
     Both are frames x 21 x 3. A chain of no length has zero tangents.
     """
-    frames, links = chain_m.shape[0], chain_m.shape[1] - 1
-    points_m, tangents = np.empty((frames, POINTS, 3)), np.empty((frames, POINTS, 3))
-    bones_m = chain_m[:, 1:] - chain_m[:, :-1]
-    lengths_m = np.sqrt((bones_m**2).sum(axis=2))
+    bones_m = np.diff(chain_m, axis=1)
+    lengths_m = np.linalg.norm(bones_m, axis=2)
+    points_m, tangents = np.empty((2, len(chain_m), POINTS, 3))
+    _walk(chain_m, bones_m, lengths_m, lengths_m.sum(axis=1), points_m, tangents)
+    return points_m, tangents
+
+
+@njit(cache=True, nogil=True)
+def _walk(
+    chain_m: Floats,
+    bones_m: Floats,
+    lengths_m: Floats,
+    totals_m: Floats,
+    points_m: Floats,
+    tangents: Floats,
+) -> None:
+    frames, links = lengths_m.shape
     for frame in range(frames):
-        spacing_m = lengths_m[frame].sum() / (POINTS - 1)
+        spacing_m = totals_m[frame] / (POINTS - 1)
         link, passed_m = 0, 0.0
         for point in range(POINTS):
             # The margin keeps a point that falls on a joint from flickering between two bones.
@@ -53,10 +66,8 @@ def sample_chain(chain_m: Floats) -> tuple[Floats, Floats]:
                 tangent = bones_m[frame, link, axis] / max(lengths_m[frame, link], _SAME_POINT_M)
                 tangents[frame, point, axis] = tangent
                 points_m[frame, point, axis] = chain_m[frame, link, axis] + along_m * tangent
-    return points_m, tangents
 
 
-@njit(cache=True, nogil=True)
 def shape_context(points_m: Floats) -> Floats:
     """Frames x points x 32: the share of the other points that lies in each direction.
 
@@ -64,25 +75,26 @@ def shape_context(points_m: Floats) -> Floats:
     where chains meet, lie in no direction.
     """
     frames, count = points_m.shape[:2]
-    shares = np.zeros((frames, count, BINS), np.float32)
-    share = np.float32(1 / (count - 1))
-    for frame in range(frames):
-        points, histograms = points_m[frame], shares[frame]
-        for here in range(count):
-            x, y, z = points[here, 0], points[here, 1], points[here, 2]
-            for there in range(here):
-                bin_ = _direction(points[there, 0] - x, points[there, 1] - y, points[there, 2] - z)
-                if bin_ >= 0:
-                    histograms[here, bin_] += share
-                    histograms[there, BINS - 1 - bin_] += share
-    return shares
+    counts, bins = np.zeros((frames, count, BINS), np.uint8), np.empty(count, np.uint64)
+    _count_directions(np.ascontiguousarray(points_m.mT), bins, counts)
+    return counts * np.float32(1 / (count - 1))
 
 
 @njit(cache=True, nogil=True)
-def _direction(x: float, y: float, z: float) -> int:
-    level, rise = x * x + z * z, y * y
-    if level + rise < _SAME_POINT_M**2:
-        return -1
-    steepness = (rise > _LOW * level) + (rise > _MIDDLE * level) + (rise > _HIGH * level)
-    band = 4 + steepness if y > 0 else 3 - steepness
-    return 4 * band + 2 * (x > 0) + (z > 0)
+def _count_directions(points_m: Floats, bins: NDArray, counts: NDArray) -> None:
+    """From frames x 3 x points. Binning has a loop of its own, which runs on vectors."""
+    for frame in range(len(counts)):
+        for here in range(len(bins)):
+            for there in range(here):
+                x = points_m[frame, 0, there] - points_m[frame, 0, here]
+                y = points_m[frame, 1, there] - points_m[frame, 1, here]
+                z = points_m[frame, 2, there] - points_m[frame, 2, here]
+                level, rise = x * x + z * z, y * y
+                steep = (rise > _LOW * level) + (rise > _MIDDLE * level) + (rise > _HIGH * level)
+                bin_ = 4 * (4 + steep if y > 0 else 3 - steep) + 2 * (x > 0) + (z > 0)
+                bins[there] = bin_ if level + rise >= _SAME_POINT_M**2 else BINS
+            for there in range(here):
+                found = bins[there]
+                if found < BINS:
+                    counts[frame, here, found] += 1
+                    counts[frame, there, found ^ (BINS - 1)] += 1
