@@ -30,6 +30,7 @@ from bioview.core.recording import Recording, Rows
 from bioview.core.takes import DataSet
 from bioview.formats.joint_table import write_joint_table
 from bioview.formats.options import ReadOptions
+from bioview.formats.recording_file_writer import write_bvrec
 from bioview.recognition.model import Model
 
 _BLOCK_FRAMES = 10_000
@@ -74,8 +75,6 @@ def convert(
     if is_table:
         write_joint_table(recording, path)
     else:
-        from bioview.formats.recording_file_writer import write_bvrec
-
         write_bvrec(recording, path, video=video, progress=progress)
     warn_notes(recording)
     if is_table and (recording.labels or recording.others_m is not None):

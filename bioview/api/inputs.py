@@ -17,7 +17,7 @@ from bioview.core.recording import Recording
 from bioview.core.takes import DataSet
 from bioview.formats.datasets import read_data_set
 from bioview.formats.model_file import load_model
-from bioview.formats.options import ReadOptions
+from bioview.formats.options import AS_FOUND, ReadOptions
 from bioview.formats.reading import read_recording
 from bioview.formats.subjects import subject_key
 from bioview.recognition.model import Model
@@ -27,7 +27,6 @@ from bioview.sources.opening import file_of, is_device
 from bioview.video.options import check_choice
 
 BUNDLED_MODELS = ("starter", "demo")
-AS_FOUND = ReadOptions()
 _MOST_NOTES = 5
 
 ModelLike = Model | str | Path

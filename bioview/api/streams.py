@@ -26,6 +26,7 @@ from bioview.core.files import check_output
 from bioview.core.progress import Progress, silent
 from bioview.core.recording import Recording
 from bioview.formats.options import ReadOptions
+from bioview.live import headless
 from bioview.live.outputs import NO_OUTPUTS, Outputs, OutputSettings
 from bioview.recognition.analysis import Analysis
 from bioview.recognition.events import spot
@@ -74,8 +75,6 @@ def detect(
             on_event(event)
 
     if real_time or is_live(source):
-        from bioview.live import headless
-
         if isinstance(outputs, Outputs):
             raise BioviewError(ONE_AT_A_TIME)
         headless.run(
@@ -113,8 +112,6 @@ def record(
 
     With a `model`, its events are stored too. Pictures are stored only with `video`.
     """
-    from bioview.live import headless
-
     path = Path(output)
     if path.suffix.lower() != ".bvrec":
         raise BioviewError(

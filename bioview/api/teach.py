@@ -3,22 +3,24 @@
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from bioview.api.inputs import open_model, training_data, warn_skipped
 from bioview.api.teach_lesson import OWN_MODEL, STARTER, Lesson, lessons_folder
 from bioview.core.errors import BioviewError
 from bioview.core.files import check_output
 from bioview.core.progress import Progress, silent
 from bioview.core.recording import Recording
 from bioview.core.takes import Take
-
-if TYPE_CHECKING:
-    from bioview.recognition.model import Model
+from bioview.formats.model_file import save_model
+from bioview.recognition.model import Model
+from bioview.recognition.teaching_extension import extend_model
+from bioview.recognition.teaching_likeness import alike_pairs, alike_to_known
+from bioview.recognition.training import train_model, usable
 
 
 @dataclass(frozen=True)
 class Taught:
-    model: "Model"
+    model: Model
     warnings: tuple[str, ...]
     """Actions that are too alike, and takes that could not be used."""
 
@@ -37,9 +39,6 @@ def teach(
     progress: Progress = silent,
 ) -> Taught:
     """Train on a lesson's kept takes and on what it adds to. Save the model if asked."""
-    from bioview.recognition.teaching_extension import extend_model
-    from bioview.recognition.training import usable
-
     lesson = _named(lesson)[0] if isinstance(lesson, str) else lesson
     if output is not None:
         check_output(Path(output), force)
@@ -54,19 +53,15 @@ def teach(
     return Taught(model, (*_too_alike(own, base), *unread, *unusable))
 
 
-def base_model(lesson: Lesson) -> "Model | None":
+def base_model(lesson: Lesson) -> Model | None:
     """The model that a lesson adds to, if it adds to one."""
-    from bioview.api.inputs import open_model
-
     if lesson.contents.base == STARTER:
         return open_model(STARTER)
     return lesson.own_model if lesson.contents.base == OWN_MODEL else None
 
 
-def save(lesson: Lesson, model: "Model", path: Path) -> None:
+def save(lesson: Lesson, model: Model, path: Path) -> None:
     """Save a lesson's model so that forgetting the visitor deletes it too."""
-    from bioview.formats.model_file import save_model
-
     lesson.export(path, partial(save_model, model))
 
 
@@ -100,11 +95,8 @@ def _kept_takes(lesson: Lesson) -> tuple[list[Take], list[str]]:
     return takes, messages
 
 
-def _trained(lesson: Lesson, own: list[Take], problems: list[str], progress: Progress) -> "Model":
+def _trained(lesson: Lesson, own: list[Take], problems: list[str], progress: Progress) -> Model:
     """From nothing but takes: the lesson's own, and those of the data set that it adds to."""
-    from bioview.api.inputs import training_data, warn_skipped
-    from bioview.recognition.training import train_model
-
     takes, only = [*own], ("skeleton",)
     if base := lesson.contents.base:
         data_set = training_data(Path(base), pathways=only, progress=progress)
@@ -117,9 +109,7 @@ def _trained(lesson: Lesson, own: list[Take], problems: list[str], progress: Pro
     return train_model(takes, pathways=only, progress=progress)
 
 
-def _too_alike(takes: list[Take], base: "Model | None") -> list[str]:
-    from bioview.recognition.teaching_likeness import alike_pairs, alike_to_known
-
+def _too_alike(takes: list[Take], base: Model | None) -> list[str]:
     clips: dict[str, list[Recording]] = {}
     for take in takes:
         for label in take.labels:

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import cattrs
 
@@ -23,12 +23,11 @@ from bioview.core.events import Label
 from bioview.core.files import home_folder, written_whole
 from bioview.core.recording import Recording
 from bioview.core.takes import Take
+from bioview.formats.model_file import load_model, save_model
 from bioview.formats.recording_file import read_bvrec
 from bioview.formats.recording_file_writer import write_bvrec
-
-if TYPE_CHECKING:
-    from bioview.recognition.model import Model
-    from bioview.recognition.teaching_rounds import Example
+from bioview.recognition.model import Model
+from bioview.recognition.teaching_rounds import Example
 
 STARTER = "starter"
 OWN_MODEL = "base.bvmodel"
@@ -70,7 +69,7 @@ def checked_name(text: str) -> str:
 class Lesson:
     """Every change is on disk when its method returns. Any thread may make one."""
 
-    def __init__(self, name: str, base: "str | Model | None" = STARTER) -> None:
+    def __init__(self, name: str, base: str | Model | None = STARTER) -> None:
         """A new lesson, which touches the disk with its first take."""
         self.folder = lessons_folder() / uuid.uuid4().hex[:12]
         if base is None or isinstance(base, str):
@@ -123,7 +122,7 @@ class Lesson:
         labels = (Label(saved.action, saved.start_s, saved.end_s),) if saved.action else ()
         return Take(recording, labels, saved.file, is_stream=True)
 
-    def add(self, example: "Example") -> SavedTake:
+    def add(self, example: Example) -> SavedTake:
         """Save a take, with its pictures if it has any."""
         recording, action = example.recording, example.action and checked_name(example.action)
         if recording.joints_m is None or recording.duration_s < SHORTEST_TAKE_S:
@@ -157,10 +156,8 @@ class Lesson:
         self._change(base=base)
 
     @property
-    def own_model(self) -> "Model":
+    def own_model(self) -> Model:
         """The model that the base `OWN_MODEL` stands for."""
-        from bioview.formats.model_file import load_model
-
         return self._own_model or load_model(self.folder / OWN_MODEL)
 
     def undo(self) -> None:
@@ -254,8 +251,6 @@ class Lesson:
                 "Free some space, or set BIOVIEW_HOME to a folder of yours."
             ) from error
         if self._own_model:
-            from bioview.formats.model_file import save_model
-
             save_model(self._own_model, self.folder / OWN_MODEL)
         self._write_index(self.contents)
         self._on_disk = True

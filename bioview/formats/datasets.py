@@ -13,9 +13,9 @@ from bioview.formats import app_labels
 from bioview.formats.action_folders import by_folder, check_nesting, is_sorted_by_action
 from bioview.formats.entries import Entry, to_takes
 from bioview.formats.listed_set import listed_entries
-from bioview.formats.options import Ambiguous, BadFile, ReadOptions, naming
+from bioview.formats.options import AS_FOUND, Ambiguous, BadFile, ReadOptions, naming
 from bioview.formats.public_sets import KTH, find_public_set, kth_entries
-from bioview.formats.reading import DEFAULTS, SUFFIXES, VIDEO_SUFFIXES, read_original
+from bioview.formats.reading import SUFFIXES, VIDEO_SUFFIXES, read_original
 from bioview.formats.subjects import (
     is_numbered_subject,
     subject_in_name,
@@ -43,7 +43,7 @@ class _Plan:
 
 def read_data_set(
     path: Path | str,
-    options: ReadOptions = DEFAULTS,
+    options: ReadOptions = AS_FOUND,
     subjects: Collection[str] | None = None,
     progress: Progress = silent,
 ) -> DataSet:

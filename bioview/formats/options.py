@@ -52,6 +52,9 @@ class ReadOptions:
                 raise BioviewError(f"{option} is {value!r}. Choose from {', '.join(known)}.")
 
 
+AS_FOUND = ReadOptions()
+
+
 class BadFile(BioviewError):
     """A cause and a next step. `naming` puts the file's name in front of them."""
 

@@ -13,7 +13,8 @@ from bioview.formats.capture import Capture, to_recording
 from bioview.formats.joint_table import read_joint_table
 from bioview.formats.json_bodies import is_json, read_json_bodies
 from bioview.formats.labels_file import is_labels_file
-from bioview.formats.options import BadFile, ReadOptions, naming
+from bioview.formats.options import AS_FOUND, BadFile, ReadOptions, naming
+from bioview.formats.recording_file import read_bvrec
 from bioview.formats.table_header import find_header
 from bioview.formats.table_inline import read_inline
 from bioview.formats.table_unnamed import read_unnamed
@@ -43,17 +44,15 @@ _REFUSALS = {
     **dict.fromkeys((".png", ".jpg", ".jpeg"), "is a still picture. Give a video."),
 }
 
-DEFAULTS = ReadOptions()
 
-
-def read_recording(path: Path | str, options: ReadOptions = DEFAULTS) -> Recording:
+def read_recording(path: Path | str, options: ReadOptions = AS_FOUND) -> Recording:
     """Read a recording, video or skeleton file. Labels made in the app replace its own."""
     recording = read_original(Path(path), options)
     made = load_labels(Path(path), recording.duration_s)
     return replace(recording, labels=made.labels) if made else recording
 
 
-def read_original(path: Path, options: ReadOptions = DEFAULTS) -> Recording:
+def read_original(path: Path, options: ReadOptions = AS_FOUND) -> Recording:
     suffix = path.suffix.lower()
     with naming(path):
         path.stat()
@@ -64,19 +63,16 @@ def read_original(path: Path, options: ReadOptions = DEFAULTS) -> Recording:
         if suffix != ".bvrec" and suffix not in VIDEO_SUFFIXES:
             return to_recording(_capture(path, options), path, options)
     recording = _read_binary(path)
-    if replace(options, scenario=None) == DEFAULTS:
+    if replace(options, scenario=None) == AS_FOUND:
         return recording
     note = "Options such as --rate and --mirror are for skeleton files, and were not applied."
     return replace(recording, notes=(*recording.notes, note))
 
 
 def _read_binary(path: Path) -> Recording:
-    # Imported here because OpenCV is slow to load, and skeleton files do not need it.
     if path.suffix.lower() == ".bvrec":
-        from bioview.formats.recording_file import read_bvrec
-
         return read_bvrec(path)
-    from bioview.formats.video import read_video
+    from bioview.formats.video import read_video  # OpenCV is slow to load.
 
     return read_video(path)
 
