@@ -9,6 +9,7 @@ from bioview.api.inputs import open_model
 from bioview.api.teach_lesson import Lesson
 from bioview.core.errors import BioviewError
 from bioview.core.files import home_folder
+from bioview.formats.joint_table import write_joint_table
 from bioview.recognition.deciding import analyse_clip
 from bioview.recognition.events import find_events
 from bioview.recognition.teaching_rounds import Example
@@ -45,6 +46,15 @@ def test_a_take_is_on_disk_at_once_and_is_the_skeleton_alone():
     saved = reopened.recording(reopened.contents.takes[0])
     assert np.allclose(saved.joints_m[:], made.recording.joints_m[:], atol=1e-3)
     assert saved.pictures is None and saved.others_m is None
+
+
+def test_a_file_that_the_lessons_data_set_skips_is_named(tmp_path, caplog):
+    (tmp_path / "bow").mkdir()
+    write_joint_table(example("bow", "squat").recording, tmp_path / "bow/good.csv")
+    (tmp_path / "bow/blank.csv").touch()
+    taught = teach.teach(lesson_of("Ada", 2, str(tmp_path), left="swipe"))
+    assert set(taught.model.actions) == {"bow", "left"}
+    assert "blank.csv is empty" in caplog.text
 
 
 def test_each_edit_is_saved_and_undone_in_turn():

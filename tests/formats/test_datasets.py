@@ -4,7 +4,6 @@ import os
 import sys
 from itertools import product
 
-import cv2
 import numpy as np
 import pytest
 
@@ -19,6 +18,7 @@ from bioview.formats.quality import flag_takes
 from bioview.formats.recording_file_writer import write_bvrec
 from tests.formats import rigged
 from tests.formats.bodies import as_v2, msr_text, ntu_text, precog_text, table, waving, write
+from tests.video import films
 
 JOINTS = waving()
 TABLE = table(JOINTS)
@@ -32,12 +32,9 @@ def summary(data_set):
     return [(take.subject, *(label.action for label in take.labels)) for take in data_set.takes]
 
 
-def film(path, frames=20):
+def film(path):
     path.parent.mkdir(parents=True, exist_ok=True)
-    video = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 25, (64, 48))
-    for frame in range(frames):
-        video.write(np.full((48, 64, 3), 10 * frame, np.uint8))
-    video.release()
+    films.write(path, list(map(films.numbered, range(20))))
 
 
 def test_a_labels_file_gives_clips_and_streams_and_names_what_it_skips(tmp_path):
