@@ -17,6 +17,7 @@ VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 PIP_OPTIONS = ("--quiet", "--disable-pip-version-check")
 OLDEST = (3, 11)
+COMPILE = "import bioview; bioview.classify('starter', 'demo')"
 
 
 def step(arguments, advice):
@@ -50,6 +51,8 @@ def install(target):
         [PYTHON, "-m", "pip", "install", *PIP_OPTIONS, "--prefer-binary", "-e", target],
         "The installation failed. Check the connection, or delete .venv, and run this again.",
     )
+    # Compiling takes twice as long behind a window that is playing.
+    step([PYTHON, "-c", COMPILE], "bioview does not start. Delete .venv, and run this again.")
     stamp.touch()
 
 

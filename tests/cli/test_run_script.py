@@ -1,4 +1,5 @@
 import runpy
+import subprocess
 import sys
 from pathlib import Path
 
@@ -19,7 +20,8 @@ def run(tmp_path, monkeypatch):
 
     def call(*arguments, failing=None):
         def start(command, **_):
-            started.append(command[-1] if command[2] == "pip" else command[2])
+            names = {"pip": command[-1], script["COMPILE"]: "compile"}
+            started.append(names.get(command[2], command[2]))
             Path(script["PYTHON"]).parent.mkdir(parents=True, exist_ok=True)
             Path(script["PYTHON"]).touch()
             return int(command[2] == failing)
@@ -33,17 +35,21 @@ def run(tmp_path, monkeypatch):
 
 
 def test_installs_once_and_again_when_the_dependencies_change(run, tmp_path):
-    assert run() == ["venv", "ensurepip", ".", "bioview"]
+    assert run() == ["venv", "ensurepip", ".", "compile", "bioview"]
     assert run("info", "demo") == ["bioview"]
-    assert run("test") == ["ensurepip", ".[test]", "pytest"]
+    assert run("test") == ["ensurepip", ".[test]", "compile", "pytest"]
     (tmp_path / "pyproject.toml").write_text("second")
-    assert run() == ["ensurepip", ".", "bioview"]
+    assert run() == ["ensurepip", ".", "compile", "bioview"]
 
 
 def test_a_failed_installation_says_so_and_is_tried_again(run):
     with pytest.raises(SystemExit, match="installation failed"):
         run(failing="pip")
-    assert run() == ["ensurepip", ".", "bioview"]
+    assert run() == ["ensurepip", ".", "compile", "bioview"]
+
+
+def test_the_step_that_compiles_runs():
+    subprocess.run([sys.executable, "-c", runpy.run_path(SCRIPT)["COMPILE"]], check=True)
 
 
 def test_an_old_python_is_told_what_is_needed(run, monkeypatch):
