@@ -1,5 +1,6 @@
 """The discriminative hierarchy of systems: Chaudhry et al. (2013), sections 3.2 and 4.3."""
 
+import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +21,8 @@ MAX_MOVEMENTS = 1000
 """The 713 kernels of this many movements take 3 GB, and grow with the square."""
 
 _PAPER = Hierarchy()
+_preparing = threading.Lock()
+"""From Python 3.12 on, each thread that asks for a cached property computes it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +83,9 @@ class LdsMachine:
     def all_contributions(self, movements: Sequence[Floats]) -> Floats:
         """The same for several movements, which is much quicker than one at a time."""
         systems = self.hierarchy.systems(self.hierarchy.resampled(movements), self.weights > 0)
-        return self.weighing.contributions(map(distance_terms, systems, self._support_systems))
+        with _preparing:
+            support = self._support_systems
+        return self.weighing.contributions(map(distance_terms, systems, support))
 
     def scores(self, movement: Floats) -> Floats:
         """The SVMs' outputs: 1 or more inside an action's margin, -1 or less outside it."""
