@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PyQt6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PyQt6.QtCore import QByteArray, QEvent, QSettings, Qt, QTimer
 from PyQt6.QtGui import QCloseEvent, QKeyEvent, QPalette, QResizeEvent
 from PyQt6.QtWidgets import QMainWindow, QToolBar, QWidget
 
@@ -30,6 +30,7 @@ SIZE_PX = (1366, 768)
 _GAP_PX = 5
 _TIMELINE_PX = 60
 _RESIZED_MS = 100
+_CONTROL_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Left, Qt.Key.Key_Right)
 _LARGER_PRINT = """
 QDockWidget QLabel[role="heading"] { font-size: 16px; }
 QDockWidget QLabel[role="caption"], QDockWidget QToolButton, QDockWidget QCheckBox,
@@ -45,6 +46,7 @@ class MainWindow(QMainWindow):
     def __init__(self, settings: QSettings | None = None) -> None:
         super().__init__()
         self._settings = settings
+        self._tabbed_to: list[QWidget] = []
         self.session = session = Session()
         self.feed = feed = Feed(session, self)
         self.notice = Notice(self)
@@ -160,12 +162,32 @@ class MainWindow(QMainWindow):
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         self._size_strips()
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Qt would also stop at the controls of a panel that is behind another's tab."""
+        passed = set()
+        while super().focusNextPrevChild(forward) and (reached := self.focusWidget()):
+            self._tabbed_to = [reached]
+            if widgets.in_sight(reached) or reached in passed:
+                return True
+            passed.add(reached)
+        return False
+
+    def event(self, event: QEvent | None) -> bool:
+        """A control that was reached by Tab is worked by the keys that otherwise play and step."""
+        is_offer = event is not None and event.type() == QEvent.Type.ShortcutOverride
+        if is_offer and isinstance(event, QKeyEvent) and event.key() in _CONTROL_KEYS:
+            event.setAccepted(self.focusWidget() in self._tabbed_to)
+            return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         """Esc is no shortcut of the window's, so that whatever covers it can have it first."""
         selection = self.panels.explaining.selection
         if event is None or event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
-        elif self.notice.text:
+            return
+        self.setFocus()  # It takes the keys back from a field, as a click does.
+        if self.notice.text:
             self.notice.hide()
         elif selection.part is not None:
             selection.clear()

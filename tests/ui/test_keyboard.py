@@ -60,3 +60,33 @@ def test_a_name_is_typed_straight_after_choosing_a_base_or_a_new_visitor(user, t
     user.click(visitors.new_button)
     visitors.findChild(QInputDialog).accept()
     assert user.window.focusWidget() is teacher.name
+
+
+def test_escape_takes_the_keys_back(user, teacher):
+    user.qtbot.keyClick(teacher.name, Qt.Key.Key_Escape)
+    assert not teacher.name.hasFocus()
+
+
+def test_the_stage_names_a_replay_and_keeps_letters_from_the_window(user, teacher, performance):
+    user.play(performance[0])
+    type_(user, "next\r")
+    assert teacher.stage.title == f"next, from {user.shown.source}"
+    mirrored = user.window.mirror.isChecked()
+    type_(user, "m")
+    assert user.window.mirror.isChecked() == mirrored
+    user.qtbot.keyClick(user.window.focusWidget(), Qt.Key.Key_Escape)
+    assert not teacher.busy
+
+
+def test_tab_keeps_to_what_is_in_sight_and_space_presses_it(user, teacher, performance):
+    user.play(performance[0])
+    user.window.docks["Heatmap"].raise_()
+    user.redraw()
+    for _ in range(80):
+        user.qtbot.keyClick(user.window.focusWidget(), Qt.Key.Key_Tab)
+        assert widgets.in_sight(user.window.focusWidget())
+    user.press("Ctrl+T")
+    while user.window.focusWidget() is not teacher.video:
+        user.qtbot.keyClick(user.window.focusWidget(), Qt.Key.Key_Tab)
+    type_(user, " ")
+    assert teacher.video.isChecked()

@@ -14,6 +14,7 @@ from bioview.recognition.teaching_rounds import Phase
 from bioview.recognition.training import train_model
 from bioview.sources.synthetic import ACTIONS, clips, performer, stream
 from bioview.ui.cue_cards import CueCards
+from bioview.ui.jobs import JobBar
 from bioview.ui.teach.trim import TrimDialog
 from tests.live.fakes import Device, feed
 from tests.live.osc_receiver import OscReceiver
@@ -111,6 +112,20 @@ def test_a_click_on_the_timeline_takes_the_keys_back_from_the_name(visitor):
     driver.qtbot.keyClick(driver.window.focusWidget(), "r")
     assert visitor.panel.name.text() == ""
     driver.until(lambda: driver.shown.playback is None)
+
+
+def test_cancelled_learning_says_so_and_can_be_taken_up_again(visitor):
+    visitor.teach("stop", "t_pose", takes=1)
+    panel = visitor.panel
+    panel.teacher.training_began.connect(
+        panel.findChild(JobBar).cancel, Qt.ConnectionType.SingleShotConnection
+    )
+    visitor.start_afresh()
+    visitor.wait_for_model()
+    assert "not been learned" in panel.status.text() and "wave" in visitor.model.actions
+    panel.visitors.names.activated.emit(0)
+    visitor.wait_for_model()
+    assert (panel.status.text(), visitor.model.actions) == ("", ("stop",))
 
 
 def test_takes_are_dropped_trimmed_renamed_and_restored(visitor):

@@ -23,6 +23,7 @@ from bioview.ui.teach.visitors import Visitors
 from bioview.ui.widgets import button, column, entry, in_sight, label, row, tip
 
 _ORDINARY_PIECES = 4
+_CANCELLED = "The last change has not been learned. To learn it, choose the visitor again."
 _READING_MS, _READING_A_WARNING_MS = 1500, 7000
 
 
@@ -122,6 +123,7 @@ class TeachPanel(QWidget):
         self.visitors.chosen.connect(self.name.setFocus)
         self.visitors.saved.connect(self._say)
         self.stage.stop_requested.connect(self.leave_stage)
+        self._progress.cancelled.connect(lambda: self._say(_CANCELLED))
         self._leaving.timeout.connect(self.leave_stage)
 
     def _teach(self) -> None:
@@ -142,8 +144,10 @@ class TeachPanel(QWidget):
         self.teacher.adopt_model()
         round_ = Round(action, wanted, video=self.video.isChecked())
         self.teacher.start_round(round_)
-        mirrored = self._session.snapshot().mirror_view
-        self.stage.cover(self.window() or self, action or "Ordinary movement", wanted, mirrored)
+        now, title = self._session.snapshot(), action or "Ordinary movement"
+        if now.playback:  # The stage hides every other sign that no camera is watching.
+            title += f", from {now.source}"
+        self.stage.cover(self.window() or self, title, wanted, now.mirror_view)
         self._prompt(round_)
 
     def _prompt(self, round_: Round) -> None:
@@ -201,6 +205,8 @@ class TeachPanel(QWidget):
         return tuple(text for text in taught.warnings if f"“{takes[-1].action}”" in text)
 
     def _watch(self, job: Job) -> None:
+        if self.status.text() == _CANCELLED:
+            self._say("")
         self._progress.watch(job, "Learning")
 
     def _announce(self, model: Model) -> None:

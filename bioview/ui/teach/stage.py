@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from PyQt6.QtCore import QEvent, QObject, QRectF, Qt, pyqtSignal
-from PyQt6.QtGui import QColor, QKeySequence, QPainter, QResizeEvent, QShortcut
+from PyQt6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QResizeEvent, QShortcut
 from PyQt6.QtWidgets import QWidget
 
 from bioview.core.frame import Frame
@@ -81,6 +81,13 @@ class Stage(Canvas):
             self.body.show_body(None)
         else:
             self.body.show_body(frame.joints_m, floor=frame.floor)
+
+    def event(self, event: QEvent | None) -> bool:
+        """A name that is typed too early must not rewind or mirror the window beneath."""
+        if isinstance(event, QKeyEvent) and event.text().isalnum():
+            event.accept()
+            return True
+        return super().event(event)
 
     def eventFilter(self, watched: QObject | None, event: QEvent | None) -> bool:
         if isinstance(watched, QWidget) and isinstance(event, QResizeEvent):
