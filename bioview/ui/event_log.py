@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from PyQt6.QtCore import QAbstractTableModel, QModelIndex, QSize, Qt, pyqtSignal
+from PyQt6.QtGui import QResizeEvent
 from PyQt6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from bioview.core.events import Event
@@ -12,6 +13,8 @@ from bioview.ui.verdict import sentence
 
 _COLUMNS = ("Start", "End", "Action", "Confidence")
 _ACTION = _COLUMNS.index("Action")
+_ROOM_FOR_END_PX = 340
+"""In less, that column would squeeze out the action's name."""
 _Role = Qt.ItemDataRole
 
 
@@ -88,6 +91,9 @@ class EventLog(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(380, 200)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self.table.setColumnHidden(_COLUMNS.index("End"), self.width() < _ROOM_FOR_END_PX)
 
     def _size_table(self) -> None:
         rows, columns = self.table.verticalHeader(), self.table.horizontalHeader()

@@ -34,6 +34,7 @@ _WRONG_MODEL = (
 )
 _NO_SKELETON = ("No skeleton", "This model reads skeletons. See the Skeleton panel.", theme.WARNING)
 _UNCONFIRMED = "This moment fits it best, but no event has been announced for it."
+_LOADING = "Loading the model. One of the paper preset takes several seconds."
 _GETTING_READY = "Loading the recogniser. A first launch compiles it, which takes up to a minute."
 
 
@@ -75,9 +76,9 @@ class Narrator:
         if misfit := _misfit(model, frame, snapshot.muted):
             return misfit
         if analysis is None:
-            if self._has_decided or snapshot.problem:
+            if snapshot.problem or (self._has_decided and snapshot.rates.delay_s < PATIENCE_S):
                 return "Waiting", snapshot.status, theme.MUTED
-            return "Getting ready", _GETTING_READY, theme.MUTED
+            return "Getting ready", _LOADING if self._has_decided else _GETTING_READY, theme.MUTED
         self._has_decided = True
         event = _as_logged(snapshot) or _lingering(snapshot, analysis)
         if event and event.action in analysis.actions:

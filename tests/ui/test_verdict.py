@@ -90,6 +90,8 @@ def test_only_the_wait_for_the_first_decision_is_put_down_to_compiling():
     waiting = at(0, State.REST, analysis=None)
     assert "compiles" in Narrator().verdict_of(waiting).detail
     assert headlines(waiting, at(0, State.REST), waiting) == ["Getting ready", "At rest", "Waiting"]
+    slow = replace(waiting, rates=replace(waiting.rates, delay_s=3))
+    assert headlines(at(0, State.REST), slow) == ["At rest", "Getting ready"]
 
 
 @pytest.mark.parametrize(
