@@ -1,7 +1,9 @@
 """Video files, through OpenCV's FFmpeg. Frame times are read at once, and pictures on demand."""
 
+import mmap
 import os
 import re
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -24,6 +26,9 @@ _CHECKED_PIXELS = 1e9
 _TICK_S = 1e-4
 _REORDER_PACKETS = 32
 _USUAL_RATE_HZ = 25.0
+_OUTER_BOXES = (b"ftyp", b"free", b"skip", b"wide", b"uuid", b"meta", b"mdat", b"moov")
+_TRACK_HEADER = re.compile(rb"tkhd(?:\x00.{39}|\x01.{51})(.{20})", re.DOTALL)
+_MATRIX = struct.Struct(">2i4x2i")
 _CONVERT = "Check that it plays, or convert it to H.264 MP4."
 
 # FFmpeg would print a line for each damaged block, beside the one message that users get.
@@ -44,7 +49,9 @@ def read_video(path: Path) -> Recording:
         stamps_s = np.arange(len(stamps_s)) / rate_hz
     return Recording(
         stamps_s - stamps_s[0],
-        pictures=_Pictures(path.absolute(), stamps_s, None if stamped else rate_hz),
+        pictures=_Pictures(
+            path.absolute(), stamps_s, None if stamped else rate_hz, _is_mirrored(path)
+        ),
         path=path,
         notes=() if is_whole else _damage(stamps_s[-1] + 1 / rate_hz, declared_s, rate_hz),
     )
@@ -151,6 +158,19 @@ def _is_whole_matroska(path: Path) -> bool:
     return bool(found and found.end() + int.from_bytes(found[1]) <= path.stat().st_size)
 
 
+def _is_mirrored(path: Path) -> bool:
+    """Whether an MP4 or MOV asks players to flip it. OpenCV reads only the turn of its matrix."""
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        at = 0
+        while data[at + 4 : at + 8] in _OUTER_BOXES and (size := int.from_bytes(data[at : at + 4])):
+            size = int.from_bytes(data[at + 8 : at + 16]) if size == 1 else size
+            if data[at + 4 : at + 8] == b"moov":
+                matrices = map(_MATRIX.unpack, _TRACK_HEADER.findall(data, at, at + size))
+                return any(a * d < b * c for a, b, c, d in matrices)
+            at += max(size, 8)
+    return False
+
+
 def _damage(read_s: float, declared_s: float, rate_hz: float) -> tuple[str, ...]:
     # Intact files overstate their length a little, as when the audio track runs on.
     if declared_s - read_s <= max(3 / rate_hz, 0.02 * declared_s):
@@ -167,6 +187,7 @@ class _Pictures:
     stamps_s: Floats
     counted_rate_hz: float | None
     """Given where the file's own stamps are of no use, so that frames are counted instead."""
+    mirrored: bool
 
     def __call__(self, first: int) -> Iterator[Picture]:
         """One picture for each stamp. A frame that cannot be decoded repeats the one before."""
@@ -190,6 +211,8 @@ class _Pictures:
         decoded, picture = capture.retrieve()
         if not decoded:
             raise BioviewError(f"{self.path} can no longer be decoded. Open it again.")
+        if self.mirrored:
+            picture = cv2.flip(picture, int(capture.get(cv2.CAP_PROP_ORIENTATION_META) % 180 > 0))
         return shrunk(_square_pixels(np.asarray(picture, np.uint8), capture))
 
 

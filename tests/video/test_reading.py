@@ -50,9 +50,26 @@ def test_two_frames_with_one_time_do_not_cost_the_others_theirs(tmp_path):
     at_0_ms, at_50_ms = (b"\x81\x00" + bytes([ms]) + b"\x80\xff\xd8" for ms in (0, 50))
     path.write_bytes(path.read_bytes().replace(at_50_ms, at_0_ms, 1))
     recording = read_video(path)
-    assert list(map(number_in, recording.pictures(0))) == (numbers := [0, *range(2, 80)])
+    numbers = [0, *range(2, 80)]
+    assert list(map(number_in, recording.pictures(0))) == numbers
     np.testing.assert_allclose(20 * recording.time_s, numbers, atol=0.02)
     assert not recording.notes
+
+
+@pytest.mark.parametrize("signs", [(1, 1), (-1, 1), (1, -1), (-1, -1)])
+@pytest.mark.parametrize("sideways", [False, True])
+def test_pictures_are_turned_and_flipped_as_the_track_matrix_says(tmp_path, signs, sideways):
+    picture = np.zeros((64, 64, 3), np.uint8)
+    picture[8:16, 16:24] = 255
+    path = write(tmp_path / "a.mp4", [picture] * 5, 20, "mp4v")
+    matrix = np.diag(signs)[::-1] if sideways else np.diag(signs)
+    content = bytearray(path.read_bytes())
+    at = content.index(b"tkhd") + 44
+    content[at : at + 24] = (np.pad(matrix, ((0, 0), (0, 1))) << 16).astype(">i4").tobytes()
+    path.write_bytes(content)
+    shown = next(read_video(path).pictures(0))
+    spot_xy = np.argwhere(shown[..., 0] > 128).mean(axis=0)[::-1] - 31.5
+    assert spot_xy == pytest.approx([-12, -20] @ matrix, abs=1)
 
 
 def test_a_whole_matroska_file_may_last_longer_than_its_pictures(tmp_path):
