@@ -61,6 +61,7 @@ def load_model(path: Path) -> Model:
         cattrs.BaseValidationError,
         EOFError,
         KeyError,
+        NotImplementedError,
         TypeError,
         ValueError,
     ) as error:

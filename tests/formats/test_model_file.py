@@ -63,6 +63,14 @@ def test_one_changed_byte_is_noticed(path):
         load_model(path)
 
 
+def test_a_zip_packed_by_an_unknown_method_gets_a_message(path):
+    content = bytearray(path.read_bytes())
+    content[content.rindex(b"PK\x01\x02") + 10] = 9  # Deflate64
+    path.write_bytes(content)
+    with pytest.raises(BioviewError, match="not a bioview model"):
+        load_model(path)
+
+
 def test_an_array_of_objects_is_never_unpickled(path):
     rewrite(path, "0.npy", lambda _: npy(np.array([{}])))
     with pytest.raises(BioviewError, match="damaged"):
