@@ -1,6 +1,5 @@
 """The thread that writes a live run to a .bvrec, twice a second."""
 
-import math
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import closing
@@ -13,15 +12,10 @@ from bioview.core.recording import Recording
 from bioview.formats.recording_file_writer import GrowingFile, Row, nothing_to_store
 from bioview.live.ring import Arrival
 from bioview.live.threads import failure
-from bioview.recognition.events import DECISIONS_A_SECOND
+from bioview.recognition.events import last_tick_s
 
 COMMIT_EVERY_S = 0.5
 MOST_WAITING_FRAMES = 2000
-
-
-def last_tick_s(time_s: float) -> float:
-    """Where a file's clock must start for its decisions to fall on the same frames as live."""
-    return min(math.floor(time_s * DECISIONS_A_SECOND + 1e-6) / DECISIONS_A_SECOND, time_s)
 
 
 class Recorder:

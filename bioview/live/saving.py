@@ -11,9 +11,9 @@ import numpy as np
 from bioview.core.errors import BioviewError
 from bioview.core.recording import Recording
 from bioview.formats.recording_file_writer import write_bvrec, write_with_jpegs
-from bioview.live.recorder import last_tick_s
 from bioview.live.ring import Jpegs
 from bioview.live.threads import failure
+from bioview.recognition.events import last_tick_s
 
 Span = tuple[float | None, float | None]
 """From and to, in seconds. None is the recording's own start or end."""

@@ -45,6 +45,11 @@ def is_due(previous_frame_s: float, frame_s: float) -> bool:
     return _tick(frame_s) > _tick(previous_frame_s)
 
 
+def last_tick_s(time_s: float) -> float:
+    """Where a file's clock must start for its decisions to fall on the same frames as live."""
+    return min(_tick(time_s) / DECISIONS_A_SECOND, time_s)
+
+
 def _tick(time_s: float) -> float:
     return math.floor(time_s * DECISIONS_A_SECOND + 1e-6) if math.isfinite(time_s) else time_s
 
