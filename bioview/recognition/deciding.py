@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bioview.core.arrays import Bools, Floats
+from bioview.core.arrays import Bools, Floats, Ints
 from bioview.core.evidence import PATHWAYS, Evidence, Explanation
 from bioview.core.recording import Recording
 from bioview.recognition.analysis import Analysis, State
@@ -59,11 +59,10 @@ def fuse(
     names = [name for name, each in heard.items() if each.moving] or list(heard)
     voters = [heard[name] for name in names]
     # Form and motion read one picture and err together, so the skeleton weighs as much as both.
-    if len(names) == len(PATHWAYS):
-        voters.append(heard["skeleton"])
-    memberships = _geometric_mean([each.memberships for each in voters])
-    thresholds = _geometric_mean([each.thresholds for each in voters])
-    best = int(np.lexsort((np.sum([each.scores for each in voters], axis=0), memberships))[-1])
+    weights = np.array([2 if name == "skeleton" and len(names) == 3 else 1 for name in names])
+    memberships = _geometric_mean([each.memberships for each in voters], weights)
+    thresholds = _geometric_mean([each.thresholds for each in voters], weights)
+    best = int(np.lexsort((weights @ [each.scores for each in voters], memberships))[-1])
     if not moving:
         state = State.REST
     else:
@@ -73,8 +72,8 @@ def fuse(
     )
 
 
-def _geometric_mean(rows: list[Floats]) -> Floats:
-    return np.prod(rows, axis=0, dtype=float) ** (1 / len(rows))
+def _geometric_mean(rows: list[Floats], weights: Ints) -> Floats:
+    return np.prod(np.array(rows, float) ** (weights[:, None] / weights.sum()), axis=0)
 
 
 def _analysis(
