@@ -9,7 +9,7 @@ from bioview.core.evidence import Evidence, Explanation, membership
 from bioview.core.parts import PARTS, Span
 from bioview.core.recording import Recording
 from bioview.skeleton.moment_machine import MomentMachine
-from bioview.skeleton.movements import STILL_M, bursts, reach_m, resample, without_rest
+from bioview.skeleton.movements import STILL_M, bursts, performance, reach_m, resample
 from bioview.skeleton.paper_machine import PaperMachine
 from bioview.skeleton.postures import postures
 
@@ -105,7 +105,7 @@ class SkeletonPathway:
 
     def _readings(self, clip: Recording) -> list[Floats]:
         """Ways to cut a clip into performances: whole, at its rests, or into equal pieces."""
-        start_s, end_s = without_rest(clip.time_s, clip.body_m)
+        start_s, end_s = performance(clip.time_s, clip.body_m)
         readings = [np.array([[start_s, end_s]])]
         shortest_s = 0.75 * float(np.median(self.durations_s))
         most = int((end_s - start_s) / max(shortest_s, 0.3))

@@ -8,7 +8,7 @@ import numpy as np
 
 from bioview.core.arrays import Bools, Floats, Ints
 from bioview.core.takes import Take
-from bioview.skeleton.movements import resample, without_rest
+from bioview.skeleton.movements import performance, resample
 
 FOLDS = 5
 
@@ -43,7 +43,7 @@ def clip_windows(takes: Sequence[Take], actions: Sequence[str], frames: int) -> 
     for take in takes:
         for label in take.labels:
             clip = take.cut(label)
-            span_s = np.array(without_rest(clip.time_s, clip.body_m))
+            span_s = np.array(performance(clip.time_s, clip.body_m))
             movements.append(resample(clip.time_s, clip.body_m, span_s[:1], span_s[1:], frames)[0])
             lengths_s.append(np.ptp(span_s))
             indices.append(actions.index(label.action))

@@ -5,15 +5,15 @@ lanes and compiles to vector instructions.
 """
 
 import numpy as np
-from numba import njit
 
 from bioview.core.arrays import Floats
+from bioview.skeleton.kernels import fast_kernel
 
 LANES = 64
 _SWEEPS = 4
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@fast_kernel
 def products(rows: Floats) -> Floats:
     """R Rᵀ in each lane."""
     size, length, _ = rows.shape
@@ -32,7 +32,7 @@ def products(rows: Floats) -> Floats:
     return result
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@fast_kernel
 def fourth_roots(covariances: Floats) -> Floats:
     """S^(1/4) in each lane.
 
@@ -56,7 +56,7 @@ def fourth_roots(covariances: Floats) -> Floats:
     return products(scaled)
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@fast_kernel
 def _cholesky(covariances: Floats) -> Floats:
     """Columns x rows x lanes: columns that lie apart in memory can be rotated as vectors.
 
@@ -86,7 +86,7 @@ def _cholesky(covariances: Floats) -> Floats:
     return factor
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@fast_kernel
 def _orthogonalise(factor: Floats) -> None:
     """Rotate each pair of columns until they are orthogonal, in a fixed number of sweeps."""
     size = len(factor)

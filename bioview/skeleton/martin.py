@@ -11,9 +11,9 @@ so a defective A is as good as any other.
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from bioview.core.arrays import Floats, Ints
+from bioview.skeleton.kernels import fast_kernel, kernel
 from bioview.skeleton.lds import Lds
 
 UNMATCHED_STATE = 7.0
@@ -117,7 +117,7 @@ def _mirrored(distances: Floats) -> Floats:
     return below + below.T
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@fast_kernel
 def _squared_euclidean(first: Floats, second: Floats, below_diagonal: bool) -> Floats:
     distances = np.zeros((len(first), len(second)))
     for row in range(len(first)):
@@ -130,7 +130,7 @@ def _squared_euclidean(first: Floats, second: Floats, below_diagonal: bool) -> F
     return distances
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@fast_kernel
 def _squared_volumes(
     products: Floats,
     first: Floats,
@@ -163,12 +163,12 @@ def _squared_volumes(
     return volumes
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _at(row: int, column: int, order: int) -> int:
     return (row * order + column) * _LANES
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@fast_kernel
 def _double_the_sum(
     cross: Floats, left: Floats, right: Floats, scratch: Floats, states: tuple[int, ...]
 ) -> None:
@@ -189,7 +189,7 @@ def _double_the_sum(
             cross[_at(i, 0, order) + entry] += total
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@fast_kernel
 def _multiply_pivots(
     cross: Floats, gram: Floats, ridges: Floats, volumes: Floats, states: tuple[int, ...]
 ) -> None:

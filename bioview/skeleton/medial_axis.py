@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from bioview.core.arrays import Floats
 from bioview.core.body import Joint
 from bioview.core.parts import Part
+from bioview.skeleton.kernels import kernel
 
 POINTS = 21
 BINS = 32
@@ -42,7 +42,7 @@ def sample_chain(chain_m: Floats) -> tuple[Floats, Floats]:
     return points_m, tangents
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _walk(
     chain_m: Floats,
     bones_m: Floats,
@@ -80,7 +80,7 @@ def shape_context(points_m: Floats) -> Floats:
     return counts * np.float32(1 / (count - 1))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_directions(points_m: Floats, bins: NDArray, counts: NDArray) -> None:
     """From frames x 3 x points. Binning has a loop of its own, which runs on vectors."""
     for frame in range(len(counts)):

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 
 from bioview.core.arrays import Floats, Ints
 from bioview.core.body import JOINT_COUNT, PARENTS
 from bioview.core.parts import PARTS, Part, spans
+from bioview.skeleton.kernels import fast_kernel
 from bioview.skeleton.lanes import LANES, fourth_roots, products
 from bioview.skeleton.postures import BONE_LENGTHS_M
 
@@ -101,7 +101,7 @@ def describe(postures: Floats, state_maps: Floats, cells: Ints, tracing: Tracing
     return result
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@fast_kernel
 def _describe(
     states: Floats,
     parts: Ints,
@@ -140,7 +140,7 @@ def _describe(
                 rows[at, ROOT_SIZE + row] = means[row, lane]
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@fast_kernel
 def _add_velocities(series: Floats, shares: Floats, gain: float, damping: float) -> None:
     """Fill each odd row with the velocity of the state before it, and weigh frames by speed."""
     factors = np.empty(LANES, np.float32)
@@ -168,7 +168,7 @@ def _add_velocities(series: Floats, shares: Floats, gain: float, damping: float)
             shares[frame, lane] /= factors[lane]
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@fast_kernel
 def _centre(series: Floats, shares: Floats) -> Floats:
     """Take out the weighted means, and scale so that the rows' products are covariances."""
     means, scales = np.zeros((len(series), LANES), np.float32), np.sqrt(shares)

@@ -5,11 +5,11 @@ from end to end.
 """
 
 import numpy as np
-from numba import njit
 
-from bioview.core.arrays import Floats
+from bioview.core.arrays import Floats, Ints
 from bioview.core.body import JOINT_COUNT
 from bioview.core.body import Joint as J
+from bioview.skeleton.kernels import kernel
 
 STILL_M = 0.1
 """A body is at rest while no joint strays further than this."""
@@ -17,6 +17,8 @@ STILL_M = 0.1
 _SAMPLES_A_FRAME = 3
 _BURST_STEP_S = 0.1
 _BURST_WINDOW_S = 0.6
+_OTHER_POSE_M = 0.3
+_HOLD_S = 0.7
 # Hands and feet flicker on a Kinect even when their owner is still.
 _STEADY_JOINTS = np.setdiff1d(list(J), [J.HandLeft, J.HandRight, J.FootLeft, J.FootRight])
 
@@ -25,29 +27,30 @@ def resample(
     time_s: Floats, joints_m: Floats, starts_s: Floats, ends_s: Floats, frames: int
 ) -> Floats:
     """One movement for each start and end, read from the frames between the two alone."""
-    return _resample(
-        np.array(time_s, np.float64),
-        np.array(joints_m, np.float32, order="C"),
-        np.array(starts_s, np.float64),
-        np.array(ends_s, np.float64),
-        frames,
-    )
-
-
-@njit(cache=True, nogil=True)
-def _resample(
-    time_s: Floats, joints_m: Floats, starts_s: Floats, ends_s: Floats, frames: int
-) -> Floats:
+    time_s, starts_s, ends_s = (np.array(each, np.float64) for each in (time_s, starts_s, ends_s))
+    rows = np.searchsorted(time_s, [starts_s - 1e-6, ends_s + 1e-6])
     movements = np.zeros((len(starts_s), frames, JOINT_COUNT, 3), np.float32)
-    seen = np.empty(len(time_s), np.int64)
-    samples = frames * _SAMPLES_A_FRAME
+    joints_m, seen = np.array(joints_m, np.float32, order="C"), np.empty(len(time_s), np.int64)
+    _resample(time_s, joints_m, starts_s, ends_s, rows, seen, movements)
+    return movements
+
+
+@kernel
+def _resample(
+    time_s: Floats,
+    joints_m: Floats,
+    starts_s: Floats,
+    ends_s: Floats,
+    rows: Ints,
+    seen: Ints,
+    movements: Floats,
+) -> None:
+    samples = movements.shape[1] * _SAMPLES_A_FRAME
     for index in range(len(starts_s)):
         start_s, end_s = starts_s[index], ends_s[index]
-        first = np.searchsorted(time_s, start_s - 1e-6)
-        stop = np.searchsorted(time_s, end_s + 1e-6)
         for joint in range(JOINT_COUNT):
             count = 0
-            for row in range(first, stop):
+            for row in range(rows[0, index], rows[1, index]):
                 x, y, z = joints_m[row, joint]
                 if np.isfinite(x + y + z):
                     seen[count] = row
@@ -68,18 +71,22 @@ def _resample(
                     movements[index, sample // _SAMPLES_A_FRAME, joint, axis] += (
                         low + share * (high - low)
                     ) / _SAMPLES_A_FRAME
-    return movements
 
 
-@njit(cache=True, nogil=True)
 def reach_m(movements: Floats) -> Floats:
     """For each movement, the furthest that any joint strays, with jitter averaged out."""
     reaches_m = np.zeros(len(movements))
-    for index, movement in enumerate(movements):
+    _reach(movements, reaches_m)
+    return reaches_m
+
+
+@kernel
+def _reach(movements: Floats, reaches_m: Floats) -> None:
+    for index in range(len(movements)):
         for joint in _STEADY_JOINTS:
             squared = 0.0
             for axis in range(3):
-                track = movement[:, joint, axis]
+                track = movements[index, :, joint, axis]
                 low, high = np.inf, -np.inf
                 for frame in range(2, len(track)):
                     smooth_m = (track[frame - 2] + track[frame - 1] + track[frame]) / 3
@@ -87,7 +94,6 @@ def reach_m(movements: Floats) -> Floats:
                 squared += (high - low) ** 2
             if np.isfinite(squared):
                 reaches_m[index] = max(reaches_m[index], np.sqrt(squared))
-    return reaches_m
 
 
 def bursts(time_s: Floats, joints_m: Floats) -> list[tuple[float, float]]:
@@ -110,3 +116,17 @@ def without_rest(time_s: Floats, joints_m: Floats) -> tuple[float, float]:
     """When a clip's movement starts and ends. A clip without any is kept whole."""
     found_s = bursts(time_s, joints_m) or [(float(time_s[0]), float(time_s[-1]))]
     return found_s[0][0], found_s[-1][1]
+
+
+def performance(time_s: Floats, joints_m: Floats) -> tuple[float, float]:
+    """The same, with some of the stillness at each end if the body does not return to its pose.
+
+    One of those poses is then no rest: a raised hand, say, is the point of its gesture.
+    """
+    start_s, end_s = without_rest(time_s, joints_m)
+    starts_s, ends_s = [time_s[0], end_s - _BURST_STEP_S], [start_s + _BURST_STEP_S, time_s[-1]]
+    first, last = resample(time_s, joints_m, np.array(starts_s), np.array(ends_s), 4).mean(axis=1)
+    shifts_m = last - first
+    changed = np.linalg.norm(shifts_m - shifts_m[J.ShoulderCenter], axis=1) > _OTHER_POSE_M
+    hold_s = _HOLD_S * changed.any()
+    return float(max(start_s - hold_s, time_s[0])), float(min(end_s + hold_s, time_s[-1]))

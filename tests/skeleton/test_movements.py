@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from bioview.core.body import Joint as J
-from bioview.skeleton.movements import bursts, reach_m, resample, without_rest
+from bioview.skeleton.movements import bursts, performance, reach_m, resample, without_rest
 from bioview.skeleton.postures import postures
 from bioview.sources import synthetic
 
@@ -41,6 +41,16 @@ def test_bursts_are_found_between_rests():
     joints[:, J.WristRight, 1] = 0.3 * np.sin(2 * np.pi * time_s) * moving
     assert np.ravel(bursts(time_s, joints)) == pytest.approx([2, 4, 7, 8], abs=0.35)
     assert without_rest(time_s, 0 * joints) == (0, time_s[-1])
+
+
+def test_a_clip_keeps_some_of_a_held_pose_but_no_rest():
+    time_s = np.arange(300) / 30
+    raised, lowered_again = np.zeros((2, 300, 20, 3))
+    raised[:, J.WristRight, 1] = np.interp(time_s, [4, 5], [0, 0.8])
+    lowered_again[:, J.WristRight, 1] = np.interp(time_s, [4, 4.5, 5], [0, 0.8, 0])
+    lowered_again[..., 0] += np.interp(time_s, [4, 5], [0, 1])[:, None]  # A step is no new pose.
+    assert 5 <= performance(time_s, lowered_again)[1] < 5.4
+    assert 5.6 < performance(time_s, raised)[1] < 6.2
 
 
 def test_hours_without_a_frame_cost_little_memory():
