@@ -26,9 +26,12 @@ from bioview.skeleton.paper_machine import PaperMachine, clear_windows, fit_pape
 WINDOW_SCALE = 1.3
 """A live window's length, in typical actions."""
 WINDOW_LIMITS_S = (1.0, 2.5)
+LONGEST_WINDOW_S = 4.0
+"""A window outgrows its limit only to hold one typical action."""
 WINDOWS_A_LABEL = 16
+WINDOWS_A_SECOND = 3
+"""Long actions, and long stretches between labels, need more windows than the labels ask for."""
 WINDOW_LIMITS = (900, 30_000)
-PAPER_WINDOWS = 900
 CLIP_EXAMPLES = 800
 
 
@@ -72,8 +75,11 @@ def fit_skeleton(
     clips = clip_windows(takes, actions, kind.frames)
     durations_s = np.array([np.median(clips.lengths_s[own > 0]) for own in clips.targets.T])
 
-    def live_windows(count: int, rng: np.random.Generator) -> tuple[Windows, float]:
+    def live_windows(rng: np.random.Generator) -> tuple[Windows, float]:
         stitched = as_streams(takes, rng)
+        total_s = sum(stream.recording.duration_s for stream in stitched)
+        wanted = 0 if paper else max(WINDOWS_A_LABEL * len(clips), WINDOWS_A_SECOND * total_s)
+        count = int(np.clip(wanted, *WINDOW_LIMITS))
         window_s = _window_s(_typical_length_s(stitched))
         return stream_windows(stitched, actions, window_s, kind.frames, count, rng), window_s
 
@@ -84,12 +90,11 @@ def fit_skeleton(
     rng = np.random.default_rng(0)
     if paper:  # It keeps every core busy by itself.
         clip = fit_head(clips, False, progress)
-        windows, window_s = live_windows(PAPER_WINDOWS, rng)
+        windows, window_s = live_windows(rng)
         return SkeletonPathway(clip, fit_head(windows, True, progress), window_s, durations_s)
     with threadpool_limits(1), ThreadPoolExecutor(1) as beside:
         pairs = beside.submit(partners, clips, allowed, silent)
-        count = int(np.clip(WINDOWS_A_LABEL * len(clips), *WINDOW_LIMITS))
-        windows, window_s = live_windows(count, rng)
+        windows, window_s = live_windows(rng)
         fitting = beside.submit(fit_head, with_mirror_images(clips, pairs.result()), False, silent)
         windows = half_mirrored(windows, pairs.result(), rng)
         stream = fit_head(windows, True, progress)
@@ -111,4 +116,5 @@ def _typical_length_s(streams: Sequence[Take]) -> float:
 
 
 def _window_s(typical_s: float) -> float:
-    return float(np.clip(WINDOW_SCALE * typical_s, *WINDOW_LIMITS_S))
+    usual_s = float(np.clip(WINDOW_SCALE * typical_s, *WINDOW_LIMITS_S))
+    return max(usual_s, min(typical_s, LONGEST_WINDOW_S))
