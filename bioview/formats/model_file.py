@@ -82,9 +82,10 @@ def _read(archive: zipfile.ZipFile, path: Path) -> Model:
         if entry.keys() != {"$array"}:
             return entry
         with archive.open(entry["$array"]) as member:
-            return np.lib.format.read_array(member, allow_pickle=False)
+            return np.asarray_chkfinite(np.lib.format.read_array(member, allow_pickle=False))
 
-    index = json.loads(archive.read(_INDEX), object_hook=fetch)
+    # int refuses NaN and Infinity, which no model holds.
+    index = json.loads(archive.read(_INDEX), object_hook=fetch, parse_constant=int)
     if index["version"] > FORMAT_VERSION:
         raise BioviewError(f"{path} was made by a newer bioview. Upgrade bioview to open it.")
     if index["version"] == 1:

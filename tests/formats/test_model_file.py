@@ -77,6 +77,24 @@ def test_an_array_of_objects_is_never_unpickled(path):
         load_model(path)
 
 
+@pytest.mark.parametrize("number", [np.nan, np.inf])
+def test_a_field_that_is_no_number_is_refused(path, number):
+    def spoil(text):
+        index = json.loads(text)
+        index["model"]["durations_s"][0] = number
+        return json.dumps(index)
+
+    rewrite(path, "model.json", spoil)
+    with pytest.raises(BioviewError, match="damaged"):
+        load_model(path)
+
+
+def test_an_array_that_holds_nan_is_refused(path):
+    rewrite(path, "0.npy", lambda content: npy(np.load(io.BytesIO(content)) * np.nan))
+    with pytest.raises(BioviewError, match="damaged"):
+        load_model(path)
+
+
 def test_a_newer_format_asks_for_an_upgrade(path):
     newer = {"version": FORMAT_VERSION + 1}
     rewrite(path, "model.json", lambda text: json.dumps(json.loads(text) | newer))
