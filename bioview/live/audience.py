@@ -15,7 +15,10 @@ class Audience:
     """One thread adds and removes listeners, while the pipeline's threads tell them."""
 
     def __init__(self, outputs: Outputs) -> None:
+        self.holds_events = False
+        """While true, an event that begins reaches the listeners alone, and so does its end."""
         self._outputs = outputs
+        self._held: set[tuple[str, float]] = set()
         self._listeners: tuple[tuple[OnFrame | None, OnEvent | None], ...] = ()
 
     def listen(
@@ -40,7 +43,13 @@ class Audience:
         self, source: str, analysis: Analysis | None, events: Sequence[Event]
     ) -> None:
         for event in events:
-            self._outputs.send_event(event, source)
+            key = event.action, event.decided_s
+            if event.ongoing and self.holds_events:
+                self._held.add(key)
+            elif key in self._held:
+                self._held.remove(key)
+            else:
+                self._outputs.send_event(event, source)
             for _, on_event in self._listeners:
                 if on_event:
                     on_event(event)

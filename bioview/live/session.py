@@ -106,6 +106,10 @@ class Session:
         sensitivity = {**self._choices.sensitivity, action: min(max(value, 0.0), 1.0)}
         self._choose(replace(self._choices, sensitivity=sensitivity))
 
+    def hold_events(self, held: bool) -> None:
+        """Keep new events from the outputs, as while someone performs takes."""
+        self._audience.holds_events = held
+
     def look_again(self) -> None:
         """Load the pose model afresh, as when it has just been fetched."""
         self._choose(replace(self._choices), look_again=True)

@@ -15,6 +15,7 @@ from bioview.core.body import nobody
 from bioview.core.errors import BioviewError
 from bioview.core.events import Event
 from bioview.core.frame import Frame
+from bioview.live.audience import Audience
 from bioview.live.outputs import Outputs, OutputSettings
 from tests.live.fakes import feed
 from tests.live.osc_receiver import OscReceiver
@@ -37,6 +38,18 @@ def test_osc_sends_each_event_once_and_then_its_end(session, device, stream, exp
         assert receiver.next()[:2] == ("/bioview/event", event.action)
         end = ("/bioview/end", event.action, event.confidence, event.end_s - event.start_s)
         assert receiver.next() == pytest.approx(end)
+    assert receiver.is_drained()
+
+
+@pytest.mark.parametrize("held_at_first", [False, True])
+def test_an_end_is_sent_only_if_its_event_was(receiver, held_at_first):
+    with Outputs(OutputSettings(osc=receiver.target)) as outputs:
+        audience = Audience(outputs)
+        for event, held in (BEGUN, held_at_first), (ENDED, not held_at_first):
+            audience.holds_events = held
+            audience.tell_decision("camera", None, [event])
+    for address in () if held_at_first else ("/bioview/event", "/bioview/end"):
+        assert receiver.next()[0] == address
     assert receiver.is_drained()
 
 

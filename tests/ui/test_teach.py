@@ -104,6 +104,17 @@ def test_a_visitor_waves_asks_why_teaches_a_move_and_drives_another_program(visi
     assert list(home_folder().glob("lessons/*")) == []
 
 
+def test_takes_drive_no_other_program(visitor):
+    with OscReceiver() as receiver:
+        visitor.session.outputs.configure(OutputSettings(osc=receiver.target))
+        visitor.teach("hello", "wave", takes=2)
+        assert "wave" in [event.action for event in visitor.session.snapshot().events]
+        visitor.perform("squat")
+        assert receiver.next()[:2] == ("/bioview/event", "squat")
+        assert receiver.next()[:2] == ("/bioview/end", "squat")
+        assert receiver.is_drained()
+
+
 def test_a_click_on_the_timeline_takes_the_keys_back_from_the_name(visitor):
     driver = visitor.driver
     visitor.perform(1)

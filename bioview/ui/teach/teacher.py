@@ -88,12 +88,14 @@ class Teacher(QObject):
         self.round = round_
         self._frames.clear()
         self._stop_listening = self._session.listen(on_frame=self._frames.append)
+        self._session.hold_events(True)
         self._poll.start(_POLL_MS)
 
     def stop_round(self) -> None:
         if (round_ := self.round) is None:
             return
         self._stop_listening()
+        self._session.hold_events(False)
         self._poll.stop()
         self.add(round_.finish())
         self.round = None
