@@ -25,7 +25,7 @@ BACKGROUND = "(background)"
 """In place of an action, for a file that shows none."""
 MAX_LABELS_BYTES = 100_000_000
 
-_SECONDS = r"(time)?(in)?(s|secs?|seconds?|ms|msec|ssmsec)?"
+_SECONDS = r"(time)?(in)?(s|secs?|seconds?|ms|msec|ssmsec|h{0,2}mm?ss)?"
 _SPELLINGS = {
     "file": r"(media|video)?file(name|path)?s?|path|recording|video|clip",
     "action": r"(actions?|class|gesture|activity|behaviou?r|label)(name|label)?",
@@ -34,7 +34,7 @@ _SPELLINGS = {
     "start": rf"(t|time)?(start|begin|onset|from|in){_SECONDS}",
     "end": rf"(t|time)?(end|stop|offset|to|out){_SECONDS}",
 }
-_SPAN_WORD = re.compile(r"^(?!.*name).*\b(start|begin|onset|end|stop|first|last|t 0\b)")
+_SPAN_WORD = re.compile(r"^(?!.*name).*\b(start|begin|onset|end|stop|first|last|from frame|t 0\b)")
 _CLOCK = re.compile(r"(\d+:){1,2}\d+([.,]\d+|:\d{3})?")
 """Not a time code, whose last number counts frames at an unknown rate."""
 _NO_SUBJECT = {"", "-", "na", "n/a", "#n/a", "nan", "null"}
@@ -48,6 +48,8 @@ class Row:
     subject: str | None
     span_s: tuple[float, float] | None
     """None when the whole file is one clip."""
+    unread: tuple[str, ...]
+    """The cells under other headings."""
 
 
 @dataclass(frozen=True)
@@ -151,7 +153,12 @@ def _row(number: int, cells: list[str], header: _Header, mark: str) -> Row:
     subject = None if text["subject"].lower() in _NO_SUBJECT else plain_subject(text["subject"])
     span_s = None if is_whole else (start_s, end_s)
     action = BACKGROUND if text["action"].lower() == BACKGROUND else plain_name(text["action"])
-    return Row(number, text["file"], action, subject, span_s)
+    unread = tuple(
+        cell
+        for column, (heading, cell) in enumerate(zip(header.headings, cells, strict=False))
+        if heading and cell and column not in header.columns.values()
+    )
+    return Row(number, text["file"], action, subject, span_s, unread)
 
 
 def _seconds(cell: str, role: str, header: _Header, mark: str) -> float:

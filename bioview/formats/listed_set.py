@@ -31,15 +31,19 @@ def listed_entries(path: Path) -> tuple[list[Entry], list[str]]:
     entries: list[Entry] = []
     for file, its_rows in by_file.items():
         if clash := _clash(its_rows):
-            skipped.append(f"{path}, lines {clash}, disagree about {file}. Remove one of them.")
+            skipped.append(
+                f"{path}, lines {clash}, disagree about {file}. Remove one of them, "
+                "or give their seconds under the headings 'start' and 'end'."
+            )
         else:
             entries += _entries(file, its_rows)
     return entries, skipped
 
 
 def _clash(rows: list[Row]) -> str | None:
-    """The lines that give one whole file to two actions or people."""
-    whole = {(row.action, row.subject): row.line for row in rows if row.span_s is None}
+    """The lines that give one whole file to two actions or people, or that differ in other cells,
+    which are likely times under headings such as début and fin."""
+    whole = {(row.action, row.subject, row.unread): row.line for row in rows if row.span_s is None}
     return " and ".join(map(str, list(whole.values())[:2])) if len(whole) > 1 else None
 
 

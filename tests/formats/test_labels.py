@@ -12,6 +12,7 @@ from bioview.core.events import Label
 from bioview.formats.app_labels import AppLabels, forget_labels, load_labels, save_labels
 from bioview.formats.csv_text import csv_text, write_csv
 from bioview.formats.labels_file import HEADINGS, read_labels_file
+from bioview.formats.listed_set import listed_entries
 from bioview.formats.reading import read_recording
 from bioview.formats.subjects import plain_subject, subject_in_name
 from tests.formats.bodies import table, text, waving, write
@@ -83,6 +84,7 @@ def test_a_bad_row_is_named_and_the_rest_are_kept(tmp_path, row, cause):
         ("file,action,start", "no column 'end'"),
         ("file,action,start_frame,end_frame", "in seconds"),
         ("file,action,onset_frame,offset_frame", "in seconds"),
+        ("file,action,from_frame,to_frame", "in seconds"),
         ("file,action,t0,t1", "in seconds"),
         ("file,action,Action", "two columns"),
     ],
@@ -90,6 +92,13 @@ def test_a_bad_row_is_named_and_the_rest_are_kept(tmp_path, row, cause):
 def test_a_header_that_would_be_misread_is_refused(tmp_path, header, cause):
     with pytest.raises(BioviewError, match=cause):
         read_labels_file(write(tmp_path / "labels.csv", f"{header}\na.csv,wave\n"))
+
+
+def test_times_under_unknown_headings_do_not_make_a_stream_one_clip(tmp_path):
+    rows = ";file;action;début;fin\n0;a.csv;wave;1;2\n1;a.csv;wave;5;6\n2;b.csv;bow\n3;b.csv;bow;;"
+    entries, (message,) = listed_entries(write(tmp_path / "labels.csv", rows))
+    assert [entry.path.name for entry in entries] == ["b.csv"]
+    assert "lines 2 and 3" in message and "'start' and 'end'" in message
 
 
 def test_subjects():
@@ -134,6 +143,7 @@ def test_app_labels_come_back_and_leave_the_original_alone(tmp_path, made, writa
         "Observation id,Media file,Subject,Behavior,Start (s),Stop (s)\no,a.csv,3,bow,0.5,1.5",
         "Begin Time - ss.msec\tEnd Time - ss.msec\tlabel\tFile\tsubj\n0.5\t1.5\tbow\ta.csv\t3",
         "filename,gesture_name,user_id,tStart (msec),tEnd (msec)\na.csv,bow,3,500,1500",
+        "file,action,subject,Start (mm:ss),End (h:mm:ss)\na.csv,bow,3,00:00.5,0:00:01.5",
         "Clip,Action,Actor,In,Out\na.csv,bow,3,0.5,1.5",
     ],
 )
