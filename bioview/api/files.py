@@ -28,6 +28,7 @@ from bioview.core.parts import PARTS
 from bioview.core.progress import Progress, silent
 from bioview.core.recording import Recording, Rows
 from bioview.core.takes import DataSet
+from bioview.formats.app_labels import old_labels_note
 from bioview.formats.joint_table import write_joint_table
 from bioview.formats.options import ReadOptions
 from bioview.formats.recording_file_writer import write_bvrec
@@ -77,6 +78,8 @@ def convert(
     else:
         write_bvrec(recording, path, video=video, progress=progress)
     warn_notes(recording)
+    if note := old_labels_note(path):
+        warn([f"{path} was labelled before. {note}"])
     if is_table and (recording.labels or recording.others_m is not None):
         warn([f"{path} holds one body and no labels. Convert to .bvrec to keep everything."])
     if recording.pictures and not (video or is_table):

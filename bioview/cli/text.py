@@ -44,9 +44,12 @@ def reasons(row: Row) -> str:
         f"{_label(cell['part'])}, {Span(cell['scale'], cell['window']).label}": cell["value"]
         for cell in sorted(cells, key=lambda cell: -abs(cell["value"]))[:_STRONGEST_CELLS]
     }
-    question = row["action"] + (f" and not {row['versus']}" if row["versus"] else "")
+    action, versus = row["action"], row["versus"]
+    lead = f"Why {action}" + (f" and not {versus}" if versus else "")
+    if versus and row["score"] < 0:
+        lead = f"{versus} scores higher. What speaks for {action}"
     lines = [
-        f"Why {question}: {row['reason']}.",
+        f"{lead}: {row['reason']}.",
         f"Score {row['score']:+.3f} = baseline {row['baseline']:+.3f} "
         f"+ parts {row['score'] - row['baseline']:+.3f}, "
         f"for the movement from {row['start']:.2f} to {row['end']:.2f} s.",

@@ -38,6 +38,13 @@ def has_labels(recording: Path) -> bool:
     return _stored(recording) is not None
 
 
+def old_labels_note(written: Path) -> str:
+    """For a file that has just been written, where an earlier one of its name was labelled."""
+    if (stored := _stored(written)) is None:
+        return ""
+    return f"It takes over the labels in {stored}. Delete that file if they no longer fit."
+
+
 def _stored(recording: Path) -> Path | None:
     places = _apart(recording), _beside(recording)
     return next(filter(os.path.isfile, places), None)

@@ -9,6 +9,7 @@ from pathlib import Path
 from bioview.core.events import Event
 from bioview.core.files import check_output
 from bioview.core.recording import Recording
+from bioview.formats.app_labels import old_labels_note
 from bioview.formats.recording_file_writer import GrowingFile, Row, nothing_to_store
 from bioview.live.ring import Arrival
 from bioview.live.threads import failure
@@ -139,4 +140,4 @@ class Recorder:
             return f"No frame came, so {self.path} was not written."
         lost = f"The disk was too slow for {self._lost_frames} frames." if self._lost_frames else ""
         saved = f"Recorded {self._written_s:.1f} s to {self.path}."
-        return " ".join(filter(None, (self._why, saved, lost)))
+        return " ".join(filter(None, (self._why, saved, lost, old_labels_note(self.path))))

@@ -10,6 +10,7 @@ import numpy as np
 
 from bioview.core.errors import BioviewError
 from bioview.core.recording import Recording
+from bioview.formats.app_labels import old_labels_note
 from bioview.formats.recording_file_writer import write_bvrec, write_with_jpegs
 from bioview.live.ring import Jpegs
 from bioview.live.threads import failure
@@ -51,7 +52,7 @@ def start_saving(
         except Exception as error:  # noqa: BLE001 - the top of a thread, which must report
             on_end(failure(f"Saving {path}", error))
         else:
-            on_end(f"Saved {duration_s:.1f} s to {path}.")
+            on_end(f"Saved {duration_s:.1f} s to {path}. {old_labels_note(path)}".strip())
 
     thread = threading.Thread(target=save, name="bioview-saving", daemon=False)
     thread.start()

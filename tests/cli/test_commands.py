@@ -88,6 +88,7 @@ def test_explain_versus_the_best_action_takes_the_runner_up(cli):
     (row,) = cli("explain m.bvmodel wave.csv --versus wave --json").rows
     assert row["action"] != "wave"
     assert row["score"] < 0
+    assert cli("explain m.bvmodel wave.csv --versus wave").out.startswith("wave scores higher.")
 
 
 def test_info_agrees_with_the_table(cli):
@@ -125,6 +126,13 @@ def test_record_keeps_the_frames_of_a_file(cli):
     recorded, source = (bioview.open_recording(name) for name in ("live.bvrec", "wave.csv"))
     assert recorded.time_s == pytest.approx(source.between(0, 0.5).time_s)
     assert recorded.joints_m[:] == pytest.approx(source.joints_m[: len(recorded)], nan_ok=True)
+
+
+@pytest.mark.parametrize("command", ["convert wave.csv", "record wave.csv --duration 0.2 -o"])
+def test_a_new_take_says_that_it_inherits_the_labels_of_the_old_one(cli, here, command):
+    assert "labels" not in cli(f"{command} take.bvrec").err
+    (here / "take.bvrec.labels.csv").write_text("file,action\ntake.bvrec,kick\n")
+    assert "take.bvrec.labels.csv" in cli(f"{command} take.bvrec --force").err
 
 
 def test_evaluate_keeps_subjects_apart_and_writes_a_report(cli, here):
