@@ -1,11 +1,20 @@
 """Parts by temporal windows, as an image or as 3D bars (Chaudhry et al. 2013, Figure 4)."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import groupby
 
 import numpy as np
 from PyQt6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PyQt6.QtGui import QColor, QLinearGradient, QMouseEvent, QPainter, QPen, QPolygonF
+from PyQt6.QtGui import (
+    QColor,
+    QFontMetrics,
+    QLinearGradient,
+    QMouseEvent,
+    QPainter,
+    QPen,
+    QPolygonF,
+)
 
 from bioview.core.arrays import Bools, Floats, Ints
 from bioview.core.parts import PARTS, Span
@@ -24,6 +33,12 @@ _LEAST_LIMIT = 0.03
 """Of signed colours, so that noise is not blown up. A typical example scores about 1."""
 _FLAT = 0.01
 """A 3D bar below this share of the scale is left as floor."""
+
+
+@cache
+def _names_px(font_px: int) -> int:
+    width_px = QFontMetrics(theme.font(font_px)).horizontalAdvance
+    return max(width_px(part.label) for part in PARTS) + 4
 
 
 class Heatmap(Canvas):
@@ -57,7 +72,7 @@ class Heatmap(Canvas):
         self.update()
 
     def grid(self) -> Grid:
-        names_px = 7 * self._font_px() + 6
+        names_px = _names_px(self._font_px())
         bottom_px = self._bottom_px()
         area = QRectF(self.rect()).adjusted(_MARGIN_PX + names_px, 2, -_MARGIN_PX, -bottom_px)
         return Grid(area, self.spans, self.bars)

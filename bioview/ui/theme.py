@@ -15,6 +15,7 @@ from PyQt6.QtWidgets import QApplication
 
 from bioview.core.arrays import Floats, Ints
 from bioview.core.files import bundled
+from bioview.ui.focus import outline_tabbed_to
 
 BACKGROUND = QColor("#0d1117")
 PANEL = QColor("#161c25")
@@ -106,6 +107,7 @@ def apply(app: QApplication) -> None:
     sheet = Template(bundled("resources/theme.qss").read_text(encoding="utf-8"))
     QDir.addSearchPath("resources", str(bundled("resources")))
     app.setStyleSheet(sheet.substitute(names))
+    app.focusChanged.connect(outline_tabbed_to)
 
 
 def _palette() -> QPalette:

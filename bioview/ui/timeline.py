@@ -93,7 +93,7 @@ class Timeline(Canvas):
         self.update()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
-        self._names_px, self._ruler_px = round(6.5 * self.small_px), self.small_px + 5
+        self._names_px, self._ruler_px = 7 * self.small_px, self.small_px + 5
 
     def _px_per_s(self) -> float:
         return (self.width() - self._names_px - _MARGIN_PX) / (self.view_s[1] - self.view_s[0])

@@ -5,6 +5,7 @@ import math
 import pytest
 from PyQt6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PyQt6.QtGui import QDragEnterEvent, QDropEvent, QWheelEvent
+from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication, QDialog, QFileDialog
 
 from bioview.api.inputs import open_model
@@ -25,6 +26,23 @@ def scroll(view, point, steps):
     QApplication.sendEvent(
         view, QWheelEvent(where, where, QPoint(), QPoint(0, 120 * steps), *still, False)
     )
+
+
+def unmarked_tab_stops(window):
+    """The controls that look the same whether or not Tab has given them the keys."""
+    stops, unmarked = [], []
+    window.setFocus()
+    while True:
+        QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
+        if (stop := window.focusWidget()) in stops:
+            return unmarked
+        stops.append(stop)
+        area = stop.rect().translated(stop.mapTo(window, QPoint()))
+        focused = window.grab(area).toImage()
+        stop.clearFocus()
+        if window.grab(area).toImage() == focused:
+            unmarked.append(type(stop).__name__)
+        stop.setFocus(Qt.FocusReason.TabFocusReason)
 
 
 class Driver:

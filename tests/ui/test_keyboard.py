@@ -5,8 +5,10 @@ from PyQt6.QtCore import QEvent, Qt
 from PyQt6.QtGui import QKeyEvent, QKeySequence
 from PyQt6.QtWidgets import QApplication, QInputDialog
 
-from bioview.ui import widgets
+from bioview.ui import theme, widgets
+from bioview.ui.hierarchy_view import HierarchyView
 from tests.live.osc_receiver import OscReceiver
+from tests.ui.driver import unmarked_tab_stops
 
 
 @pytest.fixture
@@ -90,3 +92,23 @@ def test_tab_keeps_to_what_is_in_sight_and_space_presses_it(user, teacher, perfo
         user.qtbot.keyClick(user.window.focusWidget(), Qt.Key.Key_Tab)
     type_(user, " ")
     assert teacher.video.isChecked()
+
+
+@pytest.mark.parametrize("panel", ["Heatmap", "Teach", "Outputs", "Sensitivity"])
+def test_every_tab_stop_shows_that_it_has_the_keys(user, performance, panel):
+    user.play(performance[0])
+    user.window.docks[panel].show()
+    user.window.docks[panel].raise_()
+    user.pause_at(performance[1][0].decided_s)
+    assert unmarked_tab_stops(user.window) == []
+
+
+def test_a_click_outlines_no_view(user, performance):
+    user.play(performance[0])
+    user.pause_at(1)
+    tree = user.window.findChild(HierarchyView)
+    user.qtbot.keyClick(user.window, Qt.Key.Key_Tab)
+    where = tree.mapTo(user.window, tree.rect().center())
+    user.qtbot.mouseClick(user.window.windowHandle(), Qt.MouseButton.LeftButton, pos=where)
+    assert tree.hasFocus()
+    assert tree.grab().toImage().pixelColor(20, 0) != theme.ACCENT

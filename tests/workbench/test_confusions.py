@@ -10,6 +10,7 @@ from PyQt6.QtWidgets import QLabel, QPushButton
 
 from bioview.core.parts import PART_INDEX, PARTS
 from bioview.formats.model_file import load_model
+from tests.ui.driver import unmarked_tab_stops
 from tests.workbench.names import CLAP, KICK, MISLABELLED, SQUAT, SUBJECTS
 
 RIGHT_ARM = PART_INDEX["RightFullArm"]
@@ -230,3 +231,24 @@ def test_every_page_fits_a_laptop_screen(evaluated):
         least = evaluated.bench.minimumSizeHint()
         assert least.width() <= 1366
         assert least.height() <= 700
+
+
+def test_every_tab_stop_shows_that_it_has_the_keys(evaluated):
+    unmarked = []
+    for step in range(1, 6):
+        evaluated.press(f"Ctrl+{step}")
+        unmarked += unmarked_tab_stops(evaluated.bench)
+    assert unmarked == []
+
+
+def test_the_heatmap_has_room_for_every_name(evaluated, monkeypatch):
+    spare_px = []
+
+    def measure(painter, area, text, *_):
+        if text in [part.label for part in PARTS]:
+            spare_px.append(area.width() - painter.fontMetrics().horizontalAdvance(text))
+
+    monkeypatch.setattr("bioview.ui.heatmap.draw_text", measure)
+    evaluated.press("Ctrl+5")
+    evaluated.bench.grab()
+    assert min(spare_px) >= 4

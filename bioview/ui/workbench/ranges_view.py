@@ -11,7 +11,7 @@ from bioview.ui.canvas import RIGHT, Canvas, draw_text, fill_rounded
 
 _MARGIN_PX = 10
 _AXIS_PX = 18
-_VALUE_PX = 60
+_VALUE_PX = 64
 _ROW_PX = (14, 28)
 """The least and the most."""
 

@@ -86,11 +86,11 @@ class ScoresPage(QWidget):
         second = column(spacing=5)
         second.addWidget(Card("Accuracy by subject", self.by_subject, scrolls=True), 1)
         second.addWidget(self._streams_card, 1)
-        cards = row(spacing=5)
-        cards.addLayout(first, 11)
-        cards.addLayout(second, 9)
-        cards.addWidget(Card("Accuracy by action", self.by_action, scrolls=True), 9)
-        cards.addWidget(weights_card, 8)
+        self._cards = cards = row(spacing=5)
+        cards.addLayout(first, 21)
+        cards.addLayout(second)
+        cards.addWidget(Card("Accuracy by action", self.by_action, scrolls=True))
+        cards.addWidget(weights_card, 16)
         layout = column(top, spacing=5)
         layout.addLayout(cards, 1)
         return holding(layout)
@@ -110,13 +110,15 @@ class ScoresPage(QWidget):
             (self.events, summary.event_table(evaluation)),
             (self.confusions, summary.confusion_table(evaluation, _MOST_CONFUSIONS)),
         ):
-            view.show_rows(table.header, table.rows, widest_px=170)
+            view.show_rows(table.header, table.rows, widest_px=190)
         streams = summary.stream_table(evaluation)
-        self.streams.show_rows(streams.header, streams.rows, widest_px=120)
+        self.streams.show_rows(streams.header, streams.rows, widest_px=150)
         self.pathways.fit_rows()
         self.events.fit_rows()
         for card in (self._events_card, self._streams_card):
             card.setVisible(bool(evaluation.streams))
+        for place, stretch in enumerate((22, 16) if evaluation.streams else (16, 22), 1):
+            self._cards.setStretch(place, stretch)
         confused = bool(evaluation.confusions())
         self._confusions_card.title.setText("Worst confusions" if confused else "No confusions")
         self._study.setVisible(confused)
