@@ -60,11 +60,16 @@ class CueCards(Canvas):
                 painter.drawRoundedRect(card, 8, 8)
             name, text_px = action.replace("_", " "), round(min(max(card.width() / 8.5, 11), 24))
             caption = card.adjusted(3, 0, -3, 0)
-            painter.setFont(theme.font(fitting_px(name, caption.width(), text_px, 9, True), True))
+            fits = fitting_px(name, caption.width(), text_px, 9, True) >= 0.9 * text_px
+            lines = [name] if fits else _in_two(name)
+            size_px = min(fitting_px(line, caption.width(), text_px, 9, True) for line in lines)
+            painter.setFont(theme.font(size_px, True))
             if loop := self._examples.get(action) or self.loops.get(action):
-                caption.setTop(card.bottom() - 1.7 * text_px)
+                caption.setTop(card.bottom() - (0.6 + 1.1 * len(lines)) * text_px)
                 loop.draw(painter, card.adjusted(4, 4, -4, -caption.height()), colour)
-            draw_text(painter, caption, name, theme.TEXT, CENTRE)
+            for place, line in enumerate(lines):
+                down_px = 1.1 * text_px * (place - (len(lines) - 1) / 2)
+                draw_text(painter, caption.translated(0, down_px), line, theme.TEXT, CENTRE)
 
     def tooltip_at(self, point: QPointF) -> str:
         cards = zip(self.actions_shown, self._cards(), strict=True)
@@ -82,6 +87,13 @@ class CueCards(Canvas):
         across, down = width / columns, height / math.ceil(count / columns)
         corners = ((index % columns * across, index // columns * down) for index in range(count))
         return [QRectF(x, y, across, down).adjusted(_GAP_PX, _GAP_PX, 0, 0) for x, y in corners]
+
+
+def _in_two(name: str) -> list[str]:
+    """Split at the space nearest the middle, if there is one."""
+    spaces = (at for at, letter in enumerate(name) if letter == " ")
+    at = min(spaces, key=lambda at: abs(at - len(name) / 2), default=None)
+    return [name] if at is None else [name[:at], name[at + 1 :]]
 
 
 def _performed(progress: Progress) -> dict[str, Loop]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 from PyQt6.QtCore import QPoint, Qt
+from PyQt6.QtGui import QPixmap
 from PyQt6.QtWidgets import QInputDialog, QMenu, QMessageBox
 
 from bioview.api import teach
@@ -246,6 +247,21 @@ def test_cue_cards_move_and_light_the_recognised_action(qtbot):
     unlit = cards.grab().toImage().pixel(corner)
     cards.set_current("<b>mine</b>")
     assert cards.grab().toImage().pixel(corner) != unlit
+
+
+def test_small_cue_cards_spell_out_every_name(qtbot, monkeypatch):
+    whole = []
+
+    def measure(painter, area, text, *_):
+        if painter.fontMetrics().horizontalAdvance(text) <= area.width():
+            whole.append(text)
+
+    monkeypatch.setattr("bioview.ui.cue_cards.draw_text", measure)
+    qtbot.addWidget(cards := CueCards())
+    cards.set_actions(ACTIONS)
+    cards.resize(390, 230)
+    cards.render(QPixmap(cards.size()))
+    assert " ".join(whole) == " ".join(ACTIONS).replace("_", " ")
 
 
 def test_a_presenter_gets_the_heatmap_back_once_a_move_is_taught(visitor):
