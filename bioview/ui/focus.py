@@ -9,10 +9,11 @@ from PyQt6.QtWidgets import (
     QFrame,
     QLineEdit,
     QSpinBox,
+    QTabBar,
     QWidget,
 )
 
-_MARKED_BY_STYLE = (QAbstractButton, QComboBox, QLineEdit, QSpinBox)
+_MARKED_BY_STYLE = (QAbstractButton, QComboBox, QLineEdit, QSpinBox, QTabBar)
 
 
 class FocusOutline(QFrame):
