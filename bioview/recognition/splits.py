@@ -153,7 +153,8 @@ def fingerprint(recording: Recording) -> bytes:
     """Equal for recordings of the same movement, whatever their files are called."""
     digest = hashlib.sha256(str(len(recording)).encode())
     if recording.joints_m is not None and np.isfinite(joints_m := recording.joints_m[:]).any():
-        digest.update(np.nan_to_num(joints_m * 1000).round().astype(np.int64).tobytes())
+        # As a joint table rounds, so that a converted copy is still the same movement.
+        digest.update(np.nan_to_num(joints_m.astype(float) * 1e5).round().astype(int).tobytes())
     elif motions := [s.motion for s in recording.sights or () if s and s.motion is not None]:
         digest.update(np.array(motions).tobytes())
     elif recording.pictures is not None:

@@ -4,10 +4,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import bioview
 from bioview.core.errors import BioviewError
 from bioview.core.recording import Recording
 from bioview.core.takes import Take
 from bioview.recognition.splits import hold_out, leave_out_in_turn
+from bioview.sources import synthetic
 
 
 def takes_of(subjects, actions="ab", repeats=1):
@@ -50,6 +52,13 @@ def test_a_copy_under_another_subject_does_not_train():
     split = hold_out([*takes, copy], ["1"])
     assert split.folds[0].train == tuple(takes[2:])
     assert "Copies" in split.notes[0]
+
+
+def test_a_converted_copy_does_not_train_either(tmp_path):
+    takes = [synthetic.clip("wave", seed) for seed in range(3)]
+    bioview.convert(takes[0].recording, tmp_path / "copy.csv")
+    copy = Take.clip(bioview.open_recording(tmp_path / "copy.csv"), "wave", "1")
+    assert hold_out([*takes, copy], ["0"]).folds[0].train == tuple(takes[1:])
 
 
 def test_files_of_unknown_people_take_no_part():
