@@ -73,6 +73,22 @@ def msrc_clips_row(method: str) -> str:
     return f"{np.average(found, weights=counts):.1f}"
 
 
+def msrc_files_row(method: str) -> str:
+    """Each file of about ten repeats is learned and named as one clip, with no times given."""
+    found, score = [], EventScore()
+    for people in MSRC_FOLDS:
+        streams, train = split("msrc12", people)
+        train, test = (
+            [Take.clip(take.recording, take.labels[0].action, take.subject) for take in takes]
+            for takes in (train, streams)
+        )
+        found.append(clip_accuracy(method, train, test))
+        if method == "bioview":
+            find = spotter(method, train)
+            score += sum((scored(find, take) for take in streams), EventScore())
+    return f"{np.mean(found):.1f}" + (f"; {worded(score)}" if method == "bioview" else "")
+
+
 def spotter(method: str, train: Sequence[Take]):
     if method == "bioview":
         return partial(find_events, train_model(train))
@@ -90,8 +106,8 @@ def worded(score: EventScore) -> str:
     )
 
 
-def precog_row(method: str) -> str:
-    train, test = split("precog", ODD)
+def stream_row(name: str, method: str) -> str:
+    train, test = split(name, ODD)
     find = spotter(method, train)
     return worded(sum((scored(find, take) for take in test), EventScore()))
 
@@ -193,10 +209,12 @@ CLIP_ROWS = {
     "msr-splits": msr_splits_row,
     "utkinect": partial(clip_row, "utkinect", ODD),
     "msrc12-clips": msrc_clips_row,
+    "msrc12-files": msrc_files_row,
     "hdm05": partial(clip_row, "hdm05", ("bd", "bk", "dg")),
 }
 STREAM_ROWS = {
-    "precog": precog_row,
+    "precog": partial(stream_row, "precog"),
+    "utkinect-streams": partial(stream_row, "utkinect"),
     "altered": altered_row,
     "msrc12": msrc_row,
     "taught": taught_row,

@@ -8,6 +8,7 @@ import numpy as np
 from bioview.core.events import Event
 from bioview.core.recording import Recording
 from bioview.core.takes import Take
+from bioview.recognition.skeleton_training import LONGEST_WINDOW_S
 from bioview.skeleton.movements import resample
 
 PEERS = ("MiniRocket", "MultiRocket", "DTW 1-NN")
@@ -50,7 +51,7 @@ class SlidingPeer:
 
     def __init__(self, name: str, takes: Sequence[Take]) -> None:
         lengths_s = [label.end_s - label.start_s for take in takes for label in take.labels]
-        self.window_s = float(np.clip(np.median(lengths_s), 1, 2.5))
+        self.window_s = float(np.clip(np.median(lengths_s), 1, LONGEST_WINDOW_S))
         step_s = max(0.1, sum(take.recording.duration_s for take in takes) / MOST_WINDOWS)
         windows, actions = [], []
         for take in takes:

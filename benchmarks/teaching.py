@@ -26,7 +26,7 @@ from bioview.core.recording import Recording
 from bioview.core.takes import Take
 from bioview.recognition.events import find_events
 from bioview.recognition.scoring import EventScore, score_events
-from bioview.recognition.teaching_cuts import cut_takes
+from bioview.recognition.take_cuts import cut_takes
 from bioview.recognition.teaching_likeness import alike_pairs
 from bioview.recognition.teaching_rounds import example_between
 from bioview.skeleton.movements import bursts

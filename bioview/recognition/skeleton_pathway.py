@@ -8,6 +8,7 @@ from bioview.core.arrays import Floats
 from bioview.core.evidence import Evidence, Explanation, membership
 from bioview.core.parts import PARTS, Span
 from bioview.core.recording import Recording
+from bioview.recognition.untrimmed import performances_s
 from bioview.skeleton.moment_machine import MomentMachine
 from bioview.skeleton.movements import STILL_M, bursts, performance, reach_m, resample
 from bioview.skeleton.paper_machine import PaperMachine
@@ -15,6 +16,7 @@ from bioview.skeleton.postures import postures
 
 _PRESENCE_S = 0.3
 _MOST_REPEATS = 12
+_REPEATS_S = 60.0
 _SPLIT_MARGIN = 0.1
 _PART_BONES = np.array([[bone in part.joints[1:] for bone in range(20)] for part in PARTS])
 
@@ -104,9 +106,11 @@ class SkeletonPathway:
         return best if _certainty(best) > _certainty(whole) + _SPLIT_MARGIN else whole
 
     def _readings(self, clip: Recording) -> list[Floats]:
-        """Ways to cut a clip into performances: whole, at its rests, or into equal pieces."""
+        """Ways to cut a clip into performances: whole, at returns or rests, or in equal pieces."""
         start_s, end_s = performance(clip.time_s, clip.body_m)
         readings = [np.array([[start_s, end_s]])]
+        if len(found_s := performances_s(clip.between(-np.inf, start_s + _REPEATS_S))):
+            readings.append(found_s[:_MOST_REPEATS])
         shortest_s = 0.75 * float(np.median(self.durations_s))
         most = int((end_s - start_s) / max(shortest_s, 0.3))
         if most < 2:

@@ -72,7 +72,7 @@ def fit_skeleton(
         fitted, held_out = fit_moment_machine(examples, allowed, progress, options.typical_distance)
         return calibrated(fitted, windows, held_out[: len(windows)])
 
-    clips = clip_windows(takes, actions, kind.frames)
+    clips = clip_windows(takes, actions, kind.frames, cut=not paper)
     durations_s = np.array([np.median(clips.lengths_s[own > 0]) for own in clips.targets.T])
 
     def live_windows(rng: np.random.Generator) -> tuple[Windows, float]:

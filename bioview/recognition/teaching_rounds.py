@@ -13,7 +13,7 @@ import numpy as np
 from bioview.core.body import Joint
 from bioview.core.frame import Frame
 from bioview.core.recording import Recording
-from bioview.recognition.teaching_cuts import LONGEST_TAKE_S, TakeCutter, cut_takes
+from bioview.recognition.take_cuts import LONGEST_TAKE_S, TakeCutter, cut_takes
 
 COUNTDOWN_S = 5
 ORDINARY_PIECE_S = 5

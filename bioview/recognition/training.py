@@ -9,11 +9,12 @@ from bioview.core.errors import BioviewError
 from bioview.core.events import Label
 from bioview.core.evidence import PATHWAYS
 from bioview.core.parts import Span
-from bioview.core.progress import Progress, silent
+from bioview.core.progress import Progress, silent, tracked
 from bioview.core.recording import Recording
 from bioview.core.takes import Take, label_lengths_s
 from bioview.recognition.model import Model, outlasting
 from bioview.recognition.skeleton_training import SkeletonOptions, fit_skeleton
+from bioview.recognition.untrimmed import as_performances
 from bioview.video.options import VideoOptions
 from bioview.video.pathways import fit_video
 
@@ -49,6 +50,8 @@ def train_model(
             "Add another action, or use the default preset."
         )
     names = _pathways(takes, actions, pathways)
+    if preset == "default":
+        takes = list(map(as_performances, tracked(takes, "Finding performances", progress)))
     skeleton = video = None
     if "skeleton" in names:
         fed, chosen = _feeding(takes, "skeleton"), skeleton_options or SkeletonOptions()
@@ -72,7 +75,7 @@ def usable(takes: Sequence[Take]) -> tuple[list[Take], list[str]]:
         name = take.recording.name
         if not _feeds_any(take.recording):
             messages.append(
-                f"{name} shows a person in fewer than {LEAST_FRAMES} frames, so it was skipped. "
+                f"{name} shows a person in fewer than {LEAST_FRAMES} frames. "
                 "Record it again, or remove it."
             )
             continue
@@ -86,7 +89,7 @@ def usable(takes: Sequence[Take]) -> tuple[list[Take], list[str]]:
 def _empty_label(name: str, label: Label) -> str:
     return (
         f"{name} shows a person in fewer than {LEAST_FRAMES} frames from {label.start_s:g} to "
-        f"{label.end_s:g} s, so '{label.action}' was skipped there. Check that label's times."
+        f"{label.end_s:g} s, where '{label.action}' is labelled. Check that label's times."
     )
 
 

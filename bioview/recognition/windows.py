@@ -8,6 +8,7 @@ import numpy as np
 
 from bioview.core.arrays import Bools, Floats, Ints
 from bioview.core.takes import Take
+from bioview.recognition.untrimmed import pieces_s
 from bioview.skeleton.movements import performance, resample
 
 FOLDS = 5
@@ -37,20 +38,23 @@ def joined(*pieces: Windows) -> Windows:
     return Windows(*map(np.concatenate, columns))
 
 
-def clip_windows(takes: Sequence[Take], actions: Sequence[str], frames: int) -> Windows:
-    """Each label as one movement, without the rest at its ends."""
+def clip_windows(
+    takes: Sequence[Take], actions: Sequence[str], frames: int, cut: bool = False
+) -> Windows:
+    """Each label as one movement, without its rest. With `cut`, an endless one also in pieces."""
     movements, indices, lengths_s = [], [], []
     for take in takes:
         for label in take.labels:
             clip = take.cut(label)
-            span_s = np.array(performance(clip.time_s, clip.body_m))
-            movements.append(resample(clip.time_s, clip.body_m, span_s[:1], span_s[1:], frames)[0])
-            lengths_s.append(np.ptp(span_s))
+            whole_s = performance(clip.time_s, clip.body_m)
+            starts_s, ends_s = np.array([whole_s, *(pieces_s(clip, *whole_s) if cut else ())]).T
+            movements.append(resample(clip.time_s, clip.body_m, starts_s, ends_s, frames))
+            lengths_s.extend(ends_s - starts_s)
             indices.append(actions.index(label.action))
-    targets = np.eye(len(actions), dtype=np.float32)[indices]
-    folds = np.concatenate(label_folds(takes))
-    plain = np.ones(len(indices), bool)
-    return Windows(np.array(movements), targets, folds, np.array(lengths_s), plain, ~plain)
+    origins = np.repeat(np.arange(len(indices)), list(map(len, movements)))
+    targets = np.eye(len(actions), dtype=np.float32)[indices][origins]
+    folds, plain = np.concatenate(label_folds(takes))[origins], np.ones(len(origins), bool)
+    return Windows(np.concatenate(movements), targets, folds, np.array(lengths_s), plain, ~plain)
 
 
 def label_folds(takes: Sequence[Take]) -> list[Ints]:

@@ -96,13 +96,19 @@ def _reach(movements: Floats, reaches_m: Floats) -> None:
                 reaches_m[index] = max(reaches_m[index], np.sqrt(squared))
 
 
-def bursts(time_s: Floats, joints_m: Floats) -> list[tuple[float, float]]:
-    """The start and end of each stretch of movement between rests."""
+def stir_m(time_s: Floats, joints_m: Floats) -> tuple[Floats, Floats]:
+    """Evenly spaced moments, and the reach of the movement around each."""
     middles_s = np.arange(time_s[0], time_s[-1] + _BURST_STEP_S, _BURST_STEP_S)
     starts_s, ends_s = middles_s - _BURST_WINDOW_S / 2, middles_s + _BURST_WINDOW_S / 2
     filmed = np.searchsorted(time_s, starts_s) < np.searchsorted(time_s, ends_s, "right")
     reaches_m = np.zeros(len(middles_s))
     reaches_m[filmed] = reach_m(resample(time_s, joints_m, starts_s[filmed], ends_s[filmed], 8))
+    return middles_s, reaches_m
+
+
+def bursts(time_s: Floats, joints_m: Floats) -> list[tuple[float, float]]:
+    """The start and end of each stretch of movement between rests."""
+    middles_s, reaches_m = stir_m(time_s, joints_m)
     moving = reaches_m > max(0.3 * STILL_M, 0.15 * reaches_m.max())
     edges = np.flatnonzero(np.diff(moving, prepend=False, append=False)).reshape(-1, 2)
     return [

@@ -7,7 +7,7 @@ from bioview.core.body import JOINT_COUNT
 from bioview.core.body import Joint as J
 from bioview.skeleton.postures import LIMBS
 
-TURN_RAD = (0.08, 0.15, 0.04)
+TURN_RAD = (0.16, 0.15, 0.04)
 POSTURE_RAD = 0.1
 AMPLITUDE = 0.2
 HANDLESS_SHARE = 0.2

@@ -8,7 +8,7 @@ from bioview.core.frame import Frame
 from bioview.core.parts import PARTS
 from bioview.core.recording import Recording
 from bioview.formats.datasets import read_data_set
-from bioview.recognition.teaching_cuts import LONGEST_TAKE_S, cut_takes
+from bioview.recognition.take_cuts import LONGEST_TAKE_S, cut_takes
 from bioview.recognition.teaching_likeness import alike_pairs
 from bioview.recognition.teaching_rounds import Phase, Round, example_at
 from bioview.sources.synthetic import clip, performer, stream

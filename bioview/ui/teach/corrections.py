@@ -7,7 +7,7 @@ from PyQt6.QtWidgets import QMenu
 
 from bioview.core.events import Event, Label
 from bioview.core.recording import Recording
-from bioview.recognition.teaching_cuts import LONGEST_TAKE_S
+from bioview.recognition.take_cuts import LONGEST_TAKE_S
 from bioview.recognition.teaching_rounds import Example, example_at, example_between
 from bioview.ui.widgets import literal
 
