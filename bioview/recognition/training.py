@@ -14,7 +14,7 @@ from bioview.core.recording import Recording
 from bioview.core.takes import Take, label_lengths_s
 from bioview.recognition.model import Model, outlasting
 from bioview.recognition.skeleton_training import SkeletonOptions, fit_skeleton
-from bioview.recognition.untrimmed import as_performances
+from bioview.recognition.untrimmed import as_performances, labelled_closely
 from bioview.video.options import VideoOptions
 from bioview.video.pathways import fit_video
 
@@ -61,7 +61,7 @@ def train_model(
     if seeing := [name for name in names if name != "skeleton"]:
         options = video_options or VideoOptions()
         video = fit_video(_feeding(takes, seeing[0]), actions, preset, seeing, progress, options)
-    lengths_s = dict(sorted(label_lengths_s(takes).items()))
+    lengths_s = dict(sorted(label_lengths_s(map(labelled_closely, takes)).items()))
     durations_s = tuple(float(np.median(each)) for each in lengths_s.values())
     synthetic = all(take.recording.synthetic for take in takes)
     model = Model(actions, preset, skeleton, video, durations_s, synthetic)

@@ -1,5 +1,6 @@
-"""Clips as people record them: with repeats, going on and on, or with a walk to the keyboard."""
+"""Clips as people record them: with rest or repeats, endless, or with a walk to the keyboard."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -11,7 +12,7 @@ from bioview.core.events import Label
 from bioview.core.recording import Recording
 from bioview.core.takes import Take
 from bioview.recognition.take_cuts import LONGEST_TAKE_S, cut_takes
-from bioview.skeleton.movements import STILL_M, resample, stir_m
+from bioview.skeleton.movements import STILL_M, resample, stir_m, without_rest
 from bioview.skeleton.postures import BONE_LENGTHS_M, postures
 
 LONG_S = 6.0
@@ -37,6 +38,14 @@ def as_performances(take: Take) -> Take:
     if len(labels) == 1:
         return Take.clip(take.cut(labels[0]), labels[0].action, take.subject)
     return Take(take.recording, labels, take.subject, is_stream=True)
+
+
+def labelled_closely(take: Take) -> Take:
+    """A clip as a stream whose label leaves out the rest at its ends."""
+    if take.is_stream:
+        return take
+    span_s = without_rest(take.recording.time_s, take.recording.body_m)
+    return replace(take, labels=(Label(take.labels[0].action, *span_s),), is_stream=True)
 
 
 def performances_s(clip: Recording) -> Floats:

@@ -89,3 +89,11 @@ def test_long_spells_teach_short_clips():
     for take in synthetic.clips(actions, [person(1), person(2)], repeats=1):
         analysis = analyse_clip(model, take.recording)
         assert (analysis.action, analysis.known) == (take.labels[0].action, True)
+
+
+def test_rest_around_clips_does_not_lengthen_their_action():
+    streams = [synthetic.stream([4.0, "kick", 4.0], person(seed)) for seed in range(3)]
+    model = train_model([Take.clip(take.recording, "kick") for take in streams], streams=False)
+    scripted_s = np.median([take.labels[0].end_s - take.labels[0].start_s for take in streams])
+    assert model.durations_s[0] == pytest.approx(scripted_s, abs=0.5)
+    assert not model.open_ended
