@@ -9,6 +9,9 @@ from bioview.core.errors import BioviewError
 from bioview.core.recording import Recording
 from bioview.core.takes import Take
 
+_WHOLE = 0.9
+"""A take whose one label covers less of it is a stream, whatever its maker said."""
+
 
 def checked(recording: Recording) -> Recording:
     """The recording in the types that the readers give. Rows that stay in a file are not read."""
@@ -43,4 +46,7 @@ def checked_take(take: Take) -> Take:
     if not all(label.action.strip() for label in labels):
         raise BioviewError(f"A label of {take.recording.name} names no action. Give it a name.")
     subject = None if take.subject is None else str(take.subject)
-    return Take(checked(take.recording), labels, subject, take.is_stream)
+    recording = checked(take.recording)
+    labelled_s = [label.end_s - label.start_s for label in labels]
+    is_clip = len(labels) == 1 and labelled_s[0] >= _WHOLE * recording.duration_s
+    return Take(recording, labels, subject, take.is_stream or not is_clip)

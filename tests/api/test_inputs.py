@@ -40,3 +40,10 @@ def test_what_cannot_be_meant_is_refused_with_the_way_to_say_it(numbered):
         bioview.detect("starter", recording, duration_s=-1)
     with pytest.raises(bioview.BioviewError, match="names no action"):
         bioview.train(bioview.DataSet([bioview.Take.clip(recording, " ")]))
+
+
+@pytest.mark.parametrize("script", [["kick", "bend"], ["kick", 5.0], [4.0]])
+def test_labels_with_times_make_a_stream_without_being_told(script):
+    made = synthetic.stream(script)
+    data = bioview.DataSet([bioview.Take(made.recording, made.labels)])
+    assert bioview.open_data_set(data).takes[0].is_stream
