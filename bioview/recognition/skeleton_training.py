@@ -32,7 +32,7 @@ WINDOWS_A_LABEL = 16
 WINDOWS_A_SECOND = 3
 """Long actions, and long stretches between labels, need more windows than the labels ask for."""
 WINDOW_LIMITS = (900, 30_000)
-CLIP_EXAMPLES = 800
+CLIP_EXAMPLES = 2400
 
 
 @dataclass(frozen=True)
