@@ -18,15 +18,15 @@ _MOST_POSES = 1000
 
 def held(movements: Floats, targets: Floats, idle: Bools) -> Bools:
     """Which windows end in their action's held pose. `idle` ones end outside every label."""
-    from scipy.spatial.distance import cdist  # Slow to import, and only training needs it.
-
     ends = np.ascontiguousarray(movements[:, -round(SETTLED_SHARE * movements.shape[1]) :])
     settled, decisive = reach_m(ends) < STILL_M, targets >= 1
     found = settled & decisive.any(axis=1)
     if not found.any() or not (resting := np.flatnonzero(settled & idle)).size:
         return np.zeros_like(found)
     resting = resting[:: len(resting) // _MOST_POSES + 1]
-    gaps = cdist(_limbs(ends[found]), _limbs(ends[resting]), "chebyshev")
+    rests = _limbs(ends[resting])
+    # SciPy's cdist takes longer to import than this takes to run.
+    gaps = [np.abs(rests - pose).max(axis=1) for pose in _limbs(ends[found])]
     # A label that ends a little early leaves a few idle windows in the pose.
     found[found] = np.quantile(gaps, 0.02, axis=1) > APART
     is_pose = decisive[found].sum(axis=0) >= HELD_SHARE * decisive.sum(axis=0)

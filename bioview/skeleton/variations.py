@@ -90,7 +90,11 @@ def _small_rotations(vectors: Floats) -> Floats:
 
 def _jittered(postures: Floats, rng: np.random.Generator) -> Floats:
     levels = JITTER * rng.standard_exponential((len(postures), 1, 1, 1), np.float32)
-    result = postures + levels * (rng.random(postures.shape, np.float32) - 0.5) * 3.5
+    result = rng.random(postures.shape, np.float32)
+    result -= 0.5
+    result *= levels
+    result *= 3.5
+    result += postures
     bones = result[:, :, 1:]
     bones /= np.sqrt(np.einsum("...i,...i", bones, bones))[..., None] + 1e-6
-    return np.ascontiguousarray(result, np.float32)
+    return result
