@@ -32,6 +32,7 @@ WINDOWS_A_LABEL = 16
 WINDOWS_A_SECOND = 3
 """Long actions, and long stretches between labels, need more windows than the labels ask for."""
 WINDOW_LIMITS = (900, 30_000)
+PAPER_WINDOWS = 900
 CLIP_EXAMPLES = 2400
 
 
@@ -77,9 +78,7 @@ def fit_skeleton(
 
     def live_windows(rng: np.random.Generator) -> tuple[Windows, float]:
         stitched = as_streams(takes, rng)
-        total_s = sum(stream.recording.duration_s for stream in stitched)
-        wanted = 0 if paper else max(WINDOWS_A_LABEL * len(clips), WINDOWS_A_SECOND * total_s)
-        count = int(np.clip(wanted, *WINDOW_LIMITS))
+        count = PAPER_WINDOWS if paper else _window_count(len(clips), stitched)
         window_s = _window_s(_typical_length_s(stitched))
         return stream_windows(stitched, actions, window_s, kind.frames, count, rng), window_s
 
@@ -109,6 +108,11 @@ def _allowed_cells(
     if not allowed.any():
         raise BioviewError("Every part is switched off. Leave at least one on to train with.")
     return allowed
+
+
+def _window_count(clips: int, streams: Sequence[Take]) -> int:
+    total_s = sum(stream.recording.duration_s for stream in streams)
+    return int(np.clip(max(WINDOWS_A_LABEL * clips, WINDOWS_A_SECOND * total_s), *WINDOW_LIMITS))
 
 
 def _typical_length_s(streams: Sequence[Take]) -> float:
