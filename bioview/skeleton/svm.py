@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bioview.core.arrays import Floats, Ints
-from bioview.skeleton.kernels import kernel
+from bioview.skeleton import kernels
 
 _TOLERANCE = 1e-4
 _LEAST_CURVATURE = 1e-9
@@ -53,7 +53,7 @@ def held_out_outputs(kernel: Floats, targets: Floats, cost: float, folds: Ints) 
     return outputs
 
 
-@kernel
+@kernels.kernel
 def _solve(kernel: Floats, duals: Floats, errors: Floats, lower: Floats, upper: Floats) -> float:
     """Improve `duals` and `errors` (targets - kernel @ duals) in place, and return the bias."""
     diagonal = np.diag(kernel).copy()
@@ -73,7 +73,7 @@ def _solve(kernel: Floats, duals: Floats, errors: Floats, lower: Floats, upper: 
     return (most + least) / 2
 
 
-@kernel
+@kernels.kernel
 def _violation(
     duals: Floats, errors: Floats, lower: Floats, upper: Floats
 ) -> tuple[int, float, float]:
@@ -87,7 +87,7 @@ def _violation(
     return up, most, least
 
 
-@kernel
+@kernels.kernel
 def _partner(
     row: Floats, diagonal: Floats, up: int, duals: Floats, errors: Floats, lower: Floats
 ) -> tuple[int, float]:
